@@ -1,0 +1,57 @@
+"""Kiwi, which stands in for the papers' ETRI analyzer."""
+
+from __future__ import annotations
+
+import re
+import threading
+import warnings
+from collections.abc import Iterator
+from functools import cache
+from itertools import groupby
+
+import kiwipiepy
+
+from korcoref_allennlp.analysis.interfaces import Analyzer
+from korcoref_allennlp.analysis.normalise import Normalised
+from korcoref_allennlp.document import Analysis, Morpheme, Span
+
+KIWI_VERSION: str = kiwipiepy.__version__
+
+# Kiwi slows down on long input. A long line is cut at a sentence end, or else at a space.
+_PIECE = re.compile(r"[^\n]{1,2000}(?=\n|\Z)|[^\n]{1,2000}[.?!] |[^\n]{1,2000} |[^\n]{1,500}")
+_LOCK = threading.Lock()
+
+
+@cache
+def _kiwi() -> kiwipiepy.Kiwi:
+    with warnings.catch_warnings():
+        # No worker threads, so that a data loader can fork. Kiwi warns that 0 once meant all cores.
+        warnings.simplefilter("ignore", DeprecationWarning)
+        return kiwipiepy.Kiwi(num_workers=0, load_multi_dict=False)
+
+
+class KiwiAnalyzer(Analyzer):
+    """Analyses the plain spelling of the text. A line break always ends a sentence."""
+
+    def analyse(self, text: str) -> Analysis:
+        sentences: list[Span] = []
+        morphemes: list[Morpheme] = []
+        for sentence in self._sentences(Normalised(text)):
+            sentences.append((sentence[0].start, max(morpheme.end for morpheme in sentence)))
+            morphemes += sentence
+        return Analysis(tuple(sentences), tuple(morphemes))
+
+    def _sentences(self, plain: Normalised) -> Iterator[list[Morpheme]]:
+        for piece in _PIECE.finditer(plain.text):
+            with _LOCK:
+                tokens = _kiwi().tokenize(piece[0])
+            offset = piece.start()
+            for _, sentence in groupby(tokens, key=lambda token: token.sent_position):
+                yield [
+                    Morpheme(
+                        *plain.original_span(offset + token.start, offset + token.end),
+                        token.form,
+                        token.tag.partition("-")[0],  # VV-R and VV-I mark conjugation only
+                    )
+                    for token in sentence
+                ]

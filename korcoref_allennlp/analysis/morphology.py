@@ -1,0 +1,53 @@
+"""Facts about Sejong-tagged morphemes: which can be a head, and where a mention's particles begin."""
+
+from __future__ import annotations
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from itertools import accumulate
+
+from korcoref_allennlp.document import Morpheme, Span
+
+NOUN_TAGS = frozenset({"NNG", "NNP", "NNB", "NP", "NR", "SL", "SH", "SN", "XSN", "W_SERIAL"})
+# Pronouns that Kiwi often tags as a determiner or an interjection.
+_MISTAGGED_PRONOUNS = frozenset({"그", "얘", "걔", "쟤", "저", "제", "내", "네", "너", "여보"})
+_PUNCTUATION_TAGS = frozenset({"SF", "SP", "SS", "SSO", "SSC", "SE", "SO"})
+_PREDICATE_SUFFIX_TAGS = frozenset({"VCP", "XSV", "XSA", "XSM", "Z_CODA"})
+
+
+def is_candidate(form: str, tag: str) -> bool:
+    """Whether a morpheme can be the head of a mention."""
+    return tag in NOUN_TAGS or (tag in ("MM", "IC") and form in _MISTAGGED_PRONOUNS)
+
+
+def is_trailing(tag: str) -> bool:
+    """Whether a morpheme follows a head without being part of it: a particle, ending or symbol."""
+    return tag.startswith(("J", "E")) or tag in _PUNCTUATION_TAGS or tag in _PREDICATE_SUFFIX_TAGS
+
+
+def word_starts(text: str, morphemes: Sequence[Morpheme]) -> list[bool]:
+    """For each morpheme, whether it is the first of its eojeol."""
+    starts, end = [], None
+    for morpheme in morphemes:
+        starts.append(end is None or any(map(str.isspace, text[end : morpheme.start])))
+        end = max(end or 0, morpheme.end)
+    return starts
+
+
+class MorphemeIndex:
+    """Finds the morphemes of a character span."""
+
+    def __init__(self, morphemes: Sequence[Morpheme]) -> None:
+        self.morphemes = morphemes
+        self._starts = [morpheme.start for morpheme in morphemes]
+        self._ends = list(accumulate((morpheme.end for morpheme in morphemes), max))
+
+    def covering(self, span: Span) -> range:
+        """The indices of the morphemes that share a character with `span`."""
+        return range(bisect_right(self._ends, span[0]), bisect_left(self._starts, span[1]))
+
+    def head(self, span: Span) -> int | None:
+        """The last morpheme of `span` before its particles, or None if it covers no morpheme."""
+        covered = self.covering(span)
+        content = (i for i in reversed(covered) if not is_trailing(self.morphemes[i].tag))
+        return next(content, covered[-1] if covered else None)
