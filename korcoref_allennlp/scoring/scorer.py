@@ -1,0 +1,68 @@
+"""Adds up the counts of many documents and turns them into scores."""
+
+from __future__ import annotations
+
+from itertools import chain
+
+import numpy
+
+from korcoref_allennlp.document import Document
+from korcoref_allennlp.scoring.alignment import align, check_match
+from korcoref_allennlp.scoring.counting import (
+    CLUSTER_METRICS,
+    MENTION_METRICS,
+    Counts,
+    cluster_counts,
+    mention_counts,
+)
+from korcoref_allennlp.scoring.pairing import check_same_text
+
+_METRICS = CLUSTER_METRICS + MENTION_METRICS
+
+
+class Scorer:
+    """`counts` is a plain vector: the sum of two scorers' counts is that of all their documents.
+
+    `match` and `singletons` govern the coreference metrics. Mention scores cover every mention.
+    """
+
+    def __init__(self, match: str = "head", singletons: bool = False) -> None:
+        check_match(match)
+        self.match = match
+        self.singletons = singletons
+        self.counts: numpy.ndarray = numpy.zeros(len(_METRICS) * len(Counts._fields))
+
+    def count(self, gold: Document, predicted: Document) -> numpy.ndarray:
+        """One document's counts, without adding them."""
+        check_same_text(gold, predicted)
+        keys, responses = (d.groups if self.singletons else d.clusters for d in (gold, predicted))
+        partners = align(gold.text, chain(*keys), chain(*responses), self.match)
+        rows = cluster_counts(keys, responses, partners) + mention_counts(
+            gold.text, set(chain(*gold.groups)), set(chain(*predicted.groups))
+        )
+        return numpy.array(rows, dtype=float).ravel()
+
+    def add(self, gold: Document, predicted: Document) -> None:
+        self.counts = self.counts + self.count(gold, predicted)
+
+    def scores(self) -> dict[str, float]:
+        return scores_from(self.counts)
+
+
+def scores_from(counts: numpy.ndarray) -> dict[str, float]:
+    """Scores from 0 to 1. A metric's bare name is its F1, and a rate of nothing is 0."""
+    scores = {}
+    for name, row in zip(_METRICS, counts.reshape(len(_METRICS), -1).tolist(), strict=True):
+        recalled, gold, correct, predicted = row
+        precision, recall = _ratio(correct, predicted), _ratio(recalled, gold)
+        if name != "mention_inner":
+            scores[name] = _ratio(2 * precision * recall, precision + recall)
+            scores[f"{name}_precision"] = precision
+        scores[f"{name}_recall"] = recall
+    for side in ("", "_precision", "_recall"):
+        scores[f"conll{side}"] = sum(scores[name + side] for name in CLUSTER_METRICS) / 3
+    return scores
+
+
+def _ratio(part: float, whole: float) -> float:
+    return part / whole if whole else 0.0
