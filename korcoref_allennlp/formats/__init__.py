@@ -1,0 +1,118 @@
+"""Reading and writing documents. A format is one module and one row in `READERS` or `WRITERS`."""
+
+from __future__ import annotations
+
+import logging
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import NamedTuple, TextIO, TypeVar
+
+from korcoref_allennlp.document import Document, InputError
+from korcoref_allennlp.formats import brackets, jsonl, text
+from korcoref_allennlp.formats.files import find_files
+from korcoref_allennlp.formats.source import Losses, Result, Source
+
+logger = logging.getLogger(__name__)
+Row = TypeVar("Row")
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+class Reader(NamedTuple):
+    read: Callable[[Source], Iterator[Result]]
+    # How its files' names end. One of `endings` identifies the format; a shared one does not.
+    endings: tuple[str, ...] = ()
+    shared_endings: tuple[str, ...] = ()
+
+
+class Writer(NamedTuple):
+    render: Callable[[Iterable[Document], Losses], Iterator[str]]
+    endings: tuple[str, ...] = ()
+    # Whether two outputs, one after the other, make a valid file.
+    appendable: bool = True
+
+
+READERS: dict[str, Reader] = {
+    "jsonl": Reader(jsonl.read, (".jsonl", ".ndjson"), (".json", ".jsonlines")),
+    "text": Reader(text.read, (".txt",)),
+    "brackets": Reader(brackets.read, (".brackets",)),
+}
+
+WRITERS: dict[str, Writer] = {
+    "jsonl": Writer(jsonl.render, (".jsonl", ".ndjson")),
+    "text": Writer(text.render, (".txt",)),
+}
+
+
+def read(
+    path: str | Path,
+    format: str | None = None,
+    encoding: str = "utf-8",
+    on_error: Callable[[InputError], None] | None = None,
+    file_tags: bool = False,
+) -> Iterator[Document]:
+    """Stream the documents of a file, a folder, or standard input ("-").
+
+    A bad document raises InputError, or goes to `on_error` and is passed over. `file_tags` puts
+    the tags of a CoNLL, e2e or doccano file into `Document.analysis`.
+    """
+    if format is not None:
+        _row(READERS, format)
+    try:
+        "".encode(encoding)
+    except LookupError:
+        raise InputError(f"there is no text encoding named {encoding!r}") from None
+    format, files = find_files(path, format, READERS)
+    losses: Losses = Counter()
+
+    def documents() -> Iterator[Document]:
+        for file, name in files:
+            source = Source(file, name, encoding, file_tags, losses)
+            for result in _results(READERS[format], source):
+                if isinstance(result, Document):
+                    yield result
+                elif on_error is None:
+                    raise result
+                else:
+                    on_error(result)
+        _warn(f"Reading {path}", losses)
+
+    return documents()
+
+
+def write(documents: Iterable[Document], stream: TextIO, format: str) -> None:
+    """Write and flush each document as it arrives. Open `stream` with `newline=""`."""
+    losses: Losses = Counter()
+    for piece in _row(WRITERS, format).render(documents, losses):
+        piece, replaced = _SURROGATE.subn("\ufffd", piece)
+        losses["lone surrogates written as U+FFFD"] += replaced
+        stream.write(piece)
+        stream.flush()
+    _warn(f"Writing {format}", losses)
+
+
+def output_format(path: str | Path) -> str | None:
+    """The writer that a file's name calls for, if any."""
+    name = str(path).lower()
+    return next((format for format, row in WRITERS.items() if name.endswith(row.endings)), None)
+
+
+def _results(reader: Reader, source: Source) -> Iterator[Result]:
+    """A fault of the whole file is its last result."""
+    try:
+        yield from reader.read(source)
+    except InputError as error:
+        yield InputError(error.cause, error.origin or str(source))
+
+
+def _row(table: Mapping[str, Row], format: str) -> Row:
+    if format not in table:
+        raise InputError(f"the format {format!r} is not one of {', '.join(table)}")
+    return table[format]
+
+
+def _warn(action: str, losses: Losses) -> None:
+    if counts := [f"{what}: {count:,}" for what, count in losses.items() if count]:
+        logger.warning("%s: %s", action, "; ".join(counts))

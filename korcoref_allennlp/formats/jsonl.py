@@ -1,0 +1,122 @@
+"""Our JSON lines: one document or prediction a line."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import Any
+
+from korcoref_allennlp.document import Detail, Document, InputError, Span
+from korcoref_allennlp.formats import json_values as values
+from korcoref_allennlp.formats.json_values import Object
+from korcoref_allennlp.formats.layers import analysis_from_json, analysis_to_json
+from korcoref_allennlp.formats.source import Losses, Result, Source
+
+OWN_FIELDS = frozenset(
+    {"id", "text", "dtype", "analysis", "clusters", "mentions"}
+    | {"entities", "resolved", "replacements", "sentence_scores"}
+)
+# Surrogates cannot be encoded, and some tools take the other three for line breaks.
+_ESCAPED = re.compile("[\ud800-\udfff\x85\u2028\u2029]")
+
+
+def from_json(obj: Any, position: int | None = None, origin: str | None = None) -> Document:
+    """The document in a parsed line. `position`, counted from 1, is its default id."""
+    try:
+        return replace(_document(values.expect(obj, dict, "a document"), position), origin=origin)
+    except InputError as error:
+        raise InputError(error.cause, origin) from None
+
+
+def _document(obj: Object, position: int | None) -> Document:
+    text_key = "document" if "document" in obj and "text" not in obj else "text"
+    if text_key not in obj and "sentences" in obj:
+        raise InputError("`text` is missing: if this is e2e-coref data, give the format e2e")
+    text = values.field(obj, text_key, str)
+    document = Document(
+        text,
+        id=values.identifier(obj, "id", position),
+        dtype=values.optional(obj, "dtype", str) or None,
+        analysis=analysis_from_json(values.optional(obj, "analysis", dict) or {}, text),
+        extra={key: obj[key] for key in obj if key not in OWN_FIELDS and key != text_key},
+    )
+    clusters = values.optional(obj, "clusters", list)
+    if clusters is None and values.optional(obj, "mentions", list) is None:
+        return document
+    groups = [
+        [values.span(span, "a span in `clusters`") for span in values.expect(c, list, "a cluster")]
+        for c in clusters or []
+    ]
+    clustered = {span for group in groups for span in group}
+    details = {}
+    for mention in values.objects(obj, "mentions"):
+        if mention.get("cluster") is None:
+            span = values.field(mention, "start", int), values.field(mention, "end", int)
+            if span not in clustered:
+                groups.append([span])
+                details[span] = _detail(mention, span)
+    return document.with_clusters(groups, details)
+
+
+def _detail(mention: Object, span: Span) -> Detail:
+    """A head that a corrected span has left behind is not kept."""
+    head = span if mention.get("head") is None else values.span(mention["head"], "`head`")
+    score = mention.get("score")
+    if isinstance(score, bool) or not isinstance(score, int | float | None):
+        raise InputError(f"`score` must be a number or null, not {score!r}")
+    return Detail(head if head != span and span[0] <= head[0] < head[1] <= span[1] else None, score)
+
+
+def to_json(document: Document) -> Object:
+    """A prediction, in plain JSON types. An unannotated document gets none of its fields."""
+    obj: Object = {"id": document.id}
+    if document.dtype is not None:
+        obj["dtype"] = document.dtype
+    obj["text"] = document.text
+    obj.update((key, value) for key, value in document.extra.items() if key not in OWN_FIELDS)
+    if analysis := analysis_to_json(document.analysis):
+        obj["analysis"] = analysis
+    if document.annotated:
+        obj["clusters"] = [[list(span) for span in cluster] for cluster in document.clusters]
+        obj["entities"] = [entity._asdict() for entity in document.entities]
+        obj["mentions"] = [{**m._asdict(), "head": list(m.head)} for m in document.mentions]
+        obj["resolved"] = document.resolved
+        obj["replacements"] = [replacement._asdict() for replacement in document.replacements]
+    if document.sentence_scores:
+        obj["sentence_scores"] = [
+            {
+                "head": list(head),
+                "none": none,
+                "sentences": [{"start": s, "end": e, "score": p} for (s, e), p in sentences],
+            }
+            for head, none, sentences in document.sentence_scores
+        ]
+    return obj
+
+
+def to_line(obj: Object) -> str:
+    """One line of JSON with its line break, in which Korean stays readable."""
+    line = json.dumps(obj, ensure_ascii=False)
+    return _ESCAPED.sub(lambda match: f"\\u{ord(match[0]):04x}", line) + "\n"
+
+
+def read(source: Source) -> Iterator[Result]:
+    def build(obj: Object, position: int) -> Document:
+        document = from_json(obj, position)
+        if not document.annotated and _has_doccano_spans(obj):
+            source.losses["documents whose labels were not read (give the format doccano)"] += 1
+        return document
+
+    return values.read_objects(source, build)
+
+
+def _has_doccano_spans(obj: Object) -> bool:
+    lists = (obj.get(key) for key in ("label", "labels", "entities"))
+    firsts = (items[0] for items in lists if isinstance(items, list) and items)
+    return any(isinstance(x, list) or (isinstance(x, dict) and "start_offset" in x) for x in firsts)
+
+
+def render(documents: Iterable[Document], losses: Losses) -> Iterator[str]:
+    return (to_line(to_json(document)) for document in documents)
