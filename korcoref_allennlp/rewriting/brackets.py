@@ -1,0 +1,39 @@
+"""Brackets in a mention: a title in them is one word, and a gloss is no part of the name."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from korcoref_allennlp.document import Morpheme
+
+TITLE_MARKS = ("《》", "〈〉", "「」", "『』")
+_QUOTES = (*TITLE_MARKS, "<>", "“”", "‘’", '""', "''")
+OPENERS = "".join(pair[0] for pair in _QUOTES)
+CLOSERS = "".join(pair[1] for pair in _QUOTES)
+
+# A prefix such as (주) belongs to the name.
+_TITLE = "|".join([*(f"{pair[0]}[^{pair}]+{pair[1]}" for pair in _QUOTES), r"^\(\w{1,3}\)(?=\w)"])
+# A mention may end before its gloss does. The brackets of f(x) are not a gloss.
+_GLOSS = r"(?<=\S)\s?(?:[(（](?![a-z]\))(?:[^()（）]|\([^()]*\))*(?:[)）]|$)|\[[^\[\]]*(?:\]|$))"
+_BRACKETED = re.compile(rf"(?P<title>{_TITLE}|\([a-z]\))|{_GLOSS}")
+_UNPAIRED = re.compile(rf"{_BRACKETED.pattern}|[{''.join(TITLE_MARKS)}“”\"()]")
+# What may stand between a noun and its particle.
+GAP = re.compile(rf"(?:\([^()]*\)|[{CLOSERS}])*")
+
+
+def fold_brackets(text: str, morphemes: Sequence[Morpheme]) -> list[Morpheme]:
+    """`morphemes` without those of glosses, and with each title as one proper noun."""
+    folded = list(morphemes)
+    offset = morphemes[0].start
+    for found in _BRACKETED.finditer(text[offset : max(m.end for m in morphemes)]):
+        start, end = offset + found.start(), offset + found.end()
+        title = [Morpheme(start, end, found[0], "NNP")] if found["title"] else []
+        before = [m for m in folded if m.start < start]
+        folded = before + title + [m for m in folded if m.start >= end]
+    return folded
+
+
+def without_glosses(name: str) -> str:
+    """`name` without its glosses and unpaired brackets."""
+    return _UNPAIRED.sub(lambda found: found["title"] or "", name).strip()

@@ -1,0 +1,115 @@
+"""Chooses what to call an entity: its fullest proper name, or else its first noun phrase."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from korcoref_allennlp.document import Morpheme
+from korcoref_allennlp.rewriting import lexicon
+from korcoref_allennlp.rewriting.phrases import Kind, Phrase, PhraseReader
+
+# A name of more characters is never put into the text.
+MAX_NAME_LENGTH = 50
+# A noun phrase of more words loses its modifiers.
+_MAX_WORDS = 4
+_PERSONAL_NAME = re.compile(f"[{lexicon.SURNAMES}][{lexicon.GIVEN_NAME_SYLLABLES}]{{2}}")
+
+
+def choose_name(phrases: Sequence[Phrase], reader: PhraseReader) -> Phrase:
+    """One of a cluster's phrases, or the end of one. It is a pronoun only if all of them are."""
+    nouns = [phrase for phrase in phrases if phrase.kind in (Kind.NOUN, Kind.DEMONSTRATIVE)]
+    if proper := [name for phrase in nouns if (name := _proper_name(phrase, reader))]:
+        return _fullest(proper)
+    nouns = [_shortened(phrase, reader) for phrase in nouns]
+    return min(
+        nouns or phrases,
+        key=lambda phrase: (
+            len(phrase.text) > MAX_NAME_LENGTH,
+            phrase.kind is Kind.DEMONSTRATIVE,
+            is_bound(phrase),
+        ),
+    )
+
+
+def is_bound(phrase: Phrase) -> bool:
+    """Whether the phrase is a lone bound noun such as 것, which names nothing."""
+    return [morpheme.tag for morpheme in phrase.morphemes] == ["NNB"]
+
+
+def is_title(word: str) -> bool:
+    return word in lexicon.TITLES or word.removesuffix("님") in lexicon.TITLES
+
+
+def _is_proper(morpheme: Morpheme) -> bool:
+    if morpheme.tag == "SL":
+        return not morpheme.form.islower()
+    if morpheme.tag == "NNG":
+        return bool(_PERSONAL_NAME.fullmatch(morpheme.form))
+    return morpheme.tag in ("NNP", "SH")
+
+
+def _proper_part(phrase: Phrase) -> str:
+    """The letters that make the phrase a name. Empty if it is a description."""
+    last_word = phrase.text.rpartition(" ")[2]
+    if last_word.endswith(lexicon.ORGANISATIONS) and last_word not in lexicon.ORGANISATIONS:
+        return last_word
+    return "".join(morpheme.form for morpheme in phrase.morphemes if _is_proper(morpheme))
+
+
+def _proper_name(phrase: Phrase, reader: PhraseReader) -> Phrase | None:
+    """The name that ends the phrase: 이순신 in 조선의 장군 이순신, and none in 철수의 어머니."""
+    morphemes, start, listing = phrase.morphemes, 0, False
+    if phrase.kind is Kind.DEMONSTRATIVE:
+        if not (_is_proper(morphemes[-1]) or is_title(morphemes[-1].form)):
+            return None
+        start = 1
+    for i in range(start + 1, len(morphemes)):
+        before = morphemes[i - 1]
+        listing = before.tag == "JC" or (listing and before.tag != "ETM")
+        role = is_title(before.form) and _is_proper(morphemes[i])
+        determiner = i == 1 and before.form in lexicon.INDEFINITES and before.tag == "MM"
+        modifier = before.tag in ("ETM", "JKG") or role or determiner
+        if modifier and not listing and reader.starts_word(morphemes[i]):
+            start = i
+    name = reader.phrase(morphemes[start:], Kind.NOUN, phrase.cluster)
+    clause = any(m.tag in ("JKS", "JKO", "JKG", "EC", "NP") for m in name.morphemes[:-1])
+    return name if _proper_part(name) and not clause and len(name.text) <= MAX_NAME_LENGTH else None
+
+
+def _fullest(names: Sequence[Phrase]) -> Phrase:
+    """The longest form of the commonest name, so that one wrong link does not rename an entity."""
+    parts = [_proper_part(name) for name in names]
+    counts = Counter(parts)
+    _, commonest = max(
+        zip(names, parts, strict=True),
+        key=lambda pair: (counts[pair[1]], pair[0].text.endswith(pair[1])),
+    )
+
+    def fullness(pair: tuple[Phrase, str]) -> tuple[bool, int, int]:
+        name, part = pair
+        letters = iter(name.text)  # a short form keeps some letters in order: 대한민국, 한국
+        related = part == commonest or all(letter in letters for letter in commonest)
+        untitled = sum(len(word) for word in name.text.split() if not is_title(word))
+        return related, untitled, len(name.text.replace(" ", ""))
+
+    return max(zip(names, parts, strict=True), key=fullness)[0]
+
+
+def _shortened(phrase: Phrase, reader: PhraseReader) -> Phrase:
+    """A long phrase from the end of the first relative clause that leaves a short one."""
+    morphemes = phrase.morphemes
+    if reader.word_count(morphemes) <= _MAX_WORDS:
+        return phrase
+    for i in range(1, len(morphemes)):
+        rest = morphemes[i:]
+        if (
+            morphemes[i - 1].tag == "ETM"
+            and reader.starts_word(rest[0])
+            and rest[0].tag != "NNB"
+            and reader.word_count(rest) <= _MAX_WORDS
+            and not any(m.tag in ("JKS", "JKO", "JKB", "JX", "EC") for m in rest)
+        ):
+            return reader.phrase(rest, phrase.kind, phrase.cluster)
+    return phrase

@@ -1,0 +1,178 @@
+"""Reads each mention as a phrase: where it ends before its particles, and what kind it is."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from enum import Enum, auto
+from typing import NamedTuple
+
+from korcoref_allennlp.analysis.morphology import MorphemeIndex, is_trailing
+from korcoref_allennlp.analysis.normalise import Normalised, normalise
+from korcoref_allennlp.document import Morpheme, Span
+from korcoref_allennlp.rewriting import lexicon
+from korcoref_allennlp.rewriting.brackets import (
+    CLOSERS,
+    GAP,
+    OPENERS,
+    TITLE_MARKS,
+    fold_brackets,
+    without_glosses,
+)
+
+# Only the end of a longer mention is read, and only this much of the text after it.
+_MAX_MORPHEMES = 100
+_TAIL_CHARACTERS = 120
+_MAX_DEMONSTRATIVE_WORDS = 4
+
+_CASE = "(?:에게|에서|한테|으?로|[은는이가을를의와과도에])"
+_THIRD_PERSON = "|".join(sorted({*lexicon.THIRD_PERSON, *lexicon.FUSED} - {"이"}, key=len)[::-1])
+# Spelling settles these, whatever the analyzer made of them. 그 자신 is 그 with an emphasis.
+_PLAIN_PRONOUN = re.compile(
+    rf"[{OPENERS}( ]*({_THIRD_PERSON})(?: 자신| 스스로)?[{CLOSERS}]?{_CASE}{{0,2}}\W*"
+)
+_PLAIN_PARTICLE = re.compile(rf"(?:(?<=[^가-힣\s\d]){_CASE}{{1,2}}|(?<=\S)[는를])[.,]?$")
+
+
+class Kind(Enum):
+    PRONOUN = auto()  # 그, 그것, 그건
+    DEMONSTRATIVE = auto()  # 이 회사
+    PERSONAL = auto()  # 나, 당신, 자기
+    NOUN = auto()
+
+
+class Phrase(NamedTuple):
+    """A mention without its particles and glosses. `text` is in plain spelling."""
+
+    start: int
+    end: int
+    text: str
+    morphemes: Sequence[Morpheme]
+    kind: Kind
+    cluster: int
+
+
+class PhraseReader:
+    def __init__(self, text: str, morphemes: Sequence[Morpheme]) -> None:
+        self.text = text
+        self.index = MorphemeIndex(morphemes)
+
+    def plain(self, start: int, end: int) -> str:
+        return plain_name(self.text[start:end])
+
+    def tail(self, end: int) -> str:
+        """What follows a phrase, from its particle on."""
+        after = normalise(self.text[end : end + _TAIL_CHARACTERS])
+        return after[gap_length(after) :]
+
+    def window(self, end: int, limit: int) -> Normalised:
+        return Normalised(self.text[end : min(end + _TAIL_CHARACTERS, limit)])
+
+    def starts_word(self, morpheme: Morpheme) -> bool:
+        return self.text[morpheme.start - 1 : morpheme.start].isspace()
+
+    def word_count(self, morphemes: Sequence[Morpheme]) -> int:
+        return 1 + len({m.start for m in morphemes[1:] if self.starts_word(m)})
+
+    def read(self, spans: Sequence[Span], cluster: int) -> list[Phrase]:
+        """The phrases of one cluster's mentions."""
+        covered = [self._morphemes(span) for span in spans]
+        spellings = [normalise(self.text[found[0].start : found[-1].end]) for found in covered]
+        # A spelling that is followed by a particle has none of its own, as with 이지은 in 이지은이.
+        bare = {
+            spelling
+            for spelling, found in zip(spellings, covered, strict=True)
+            if self.tail(found[-1].end)[:1].isalpha()
+        }
+        return [
+            self._pronoun(found, spelling, cluster)
+            or self._classify(self._core(found, spelling in bare), cluster)
+            for spelling, found in zip(spellings, covered, strict=True)
+        ]
+
+    def phrase(self, morphemes: Sequence[Morpheme], kind: Kind, cluster: int) -> Phrase:
+        start, end = morphemes[0].start, morphemes[-1].end
+        return Phrase(start, end, self.plain(start, end), morphemes, kind, cluster)
+
+    def _morphemes(self, span: Span) -> list[Morpheme]:
+        """The morphemes of `span`, cut to it. There is always one."""
+        start, end = span
+        found = []
+        for i in self.index.covering(span)[-_MAX_MORPHEMES:]:
+            morpheme = self.index.morphemes[i]
+            if morpheme.start < start or morpheme.end > end:
+                first, last = max(morpheme.start, start), min(morpheme.end, end)
+                morpheme = Morpheme(first, last, normalise(self.text[first:last]), morpheme.tag)
+            if morpheme.start < morpheme.end:
+                found.append(morpheme)
+        if not found:
+            return [Morpheme(start, end, normalise(self.text[start:end]), "SW")]
+        if self.text[start - 1 : start] + self.text[end : end + 1] in TITLE_MARKS:
+            return [Morpheme(start, end, normalise(self.text[start:end]), "NNP")]
+        return found
+
+    def _pronoun(self, morphemes: list[Morpheme], spelling: str, cluster: int) -> Phrase | None:
+        found = _PLAIN_PRONOUN.fullmatch(spelling)
+        if not found:
+            return None
+        offset = morphemes[0].start
+        start, end = Normalised(self.text[offset : morphemes[-1].end]).original_span(*found.span(1))
+        pronoun = Morpheme(offset + start, offset + end, found[1], "NP")
+        return self.phrase([pronoun], Kind.PRONOUN, cluster)
+
+    def _core(self, morphemes: list[Morpheme], bare: bool) -> list[Morpheme]:
+        core = fold_brackets(self.text, morphemes)
+        while len(core) > 1 and core[0].tag in ("SS", "SSO", "SSC", "SP", "SE"):
+            del core[0]
+        if bare:
+            return core
+        while len(core) > 1 and is_trailing(core[-1].tag):
+            del core[-1]
+        # The analyzer misses some particles after symbols and unknown names, as in C++는.
+        start = core[0].start
+        spelling = Normalised(self.text[start : core[-1].end])
+        if particle := _PLAIN_PARTICLE.search(spelling.text):
+            end = start + spelling.original_span(0, particle.start())[1]
+            core = [m for m in core if m.start < end]
+            if core[-1].end > end:
+                core[-1] = core[-1]._replace(end=end, form=self.plain(core[-1].start, end))
+        return core
+
+    def _classify(self, core: list[Morpheme], cluster: int) -> Phrase:
+        """A pronoun or demonstrative after a modifier, as in 불쌍한 그, is a phrase by itself."""
+        whole = self.phrase(core, Kind.NOUN, cluster)
+        modified = [
+            self.phrase(core[i:], Kind.NOUN, cluster)
+            for i in range(1, len(core))
+            if core[i - 1].tag == "ETM" and self.starts_word(core[i])
+        ]
+        for phrase in [whole, *(p for p in modified[-2:] if p.text != "이")]:
+            if (kind := self._kind(phrase)) is not Kind.NOUN:
+                return phrase._replace(kind=kind)
+        return whole
+
+    def _kind(self, phrase: Phrase) -> Kind:
+        first, last = phrase.morphemes[0], phrase.morphemes[-1]
+        words = phrase.text.split()
+        if phrase.text in lexicon.THIRD_PERSON or phrase.text in lexicon.FUSED:
+            return Kind.NOUN if (phrase.text, first.tag) == ("이", "NNP") else Kind.PRONOUN
+        if all(word in lexicon.PERSONAL for word in words) or (first is last and last.tag == "NP"):
+            return Kind.PERSONAL
+        if first.tag == "MM":
+            determiner = first.form in lexicon.DETERMINERS | lexicon.FORMAL_DETERMINERS
+        else:  # 이 as a proper noun is the surname
+            determiner = words[0] in lexicon.DETERMINERS and first.tag != "NNP"
+        simple = not any(m.tag.startswith("J") for m in phrase.morphemes[:-1])
+        if determiner and first is not last and simple and len(words) <= _MAX_DEMONSTRATIVE_WORDS:
+            return Kind.DEMONSTRATIVE
+        return Kind.NOUN
+
+
+def plain_name(text: str) -> str:
+    return without_glosses(normalise(text).replace("\n", " "))
+
+
+def gap_length(after: str) -> int:
+    """The length of the quotes and glosses between a noun and its particle, if it has one."""
+    gap = GAP.match(after)
+    return gap.end() if gap and after[gap.end() : gap.end() + 1].isalpha() else 0

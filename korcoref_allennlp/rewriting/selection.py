@@ -1,0 +1,76 @@
+"""Decides whether a name says more than the phrase that it would replace."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from collections.abc import Sequence
+from itertools import pairwise
+
+from korcoref_allennlp.document import Span
+from korcoref_allennlp.rewriting import lexicon
+from korcoref_allennlp.rewriting.names import is_title
+from korcoref_allennlp.rewriting.particles import is_copula
+from korcoref_allennlp.rewriting.phrases import Kind, Phrase, PhraseReader
+
+_DATE = re.compile(r"\d ?(?:년|월|일|시|분|세기|년대)$|[요생]일$|날$")
+_APPOSITION = re.compile(r",?\s+")
+_CALL = re.compile(r"야? ?[,!?.…~]*[,!?…~\"”]")
+
+
+def gains(phrase: Phrase, name: Phrase, reader: PhraseReader) -> bool:
+    """Whether `phrase` is a third-person reference that reads better as `name`."""
+    tail = reader.tail(phrase.end)
+    if phrase.text.replace(" ", "") in lexicon.TIME_PRONOUNS:
+        return bool(_DATE.search(name.text))
+    if _is_call(phrase, tail, reader):
+        return False
+    if phrase.kind is Kind.DEMONSTRATIVE:
+        return _is_fuller(name, phrase)
+    if phrase.text in ("그", "이") and re.match(r" \w", tail):
+        return phrase.text == "그" and tail[1:].startswith(lexicon.AFTER_PRONOUN)
+    return phrase.kind is Kind.PRONOUN
+
+
+def _is_call(phrase: Phrase, tail: str, reader: PhraseReader) -> bool:
+    """이놈! and 얘야, address the listener."""
+    if not phrase.text.startswith(("이", "얘")) or not _CALL.match(tail):
+        return False
+    before = reader.text[max(phrase.start - 4, 0) : phrase.start].rstrip()
+    return not (tail.startswith("야") and before[-1:].isalpha())
+
+
+def _is_fuller(name: Phrase, phrase: Phrase) -> bool:
+    determiner, head = phrase.morphemes[0], phrase.morphemes[-1]
+    first, _, rest = name.text.partition(" ")
+    noun = rest if first in lexicon.INDEFINITES and rest else name.text
+    surname = determiner.form == "이" and name.text.startswith("이") and is_title(head.form)
+    fused = not phrase.text.endswith(head.form)  # 이 친군 holds its particle
+    return not (
+        name.kind is Kind.DEMONSTRATIVE
+        or noun in phrase.text
+        or phrase.morphemes[1].form in lexicon.RELATIONS
+        or surname
+        or fused
+    )
+
+
+def equated(
+    phrases: Sequence[Phrase], name: Phrase, sentences: Sequence[Span], reader: PhraseReader
+) -> set[Span]:
+    """The phrases that their sentence equates with the name, as in 그는 이순신이다."""
+
+    def sentence(phrase: Phrase) -> int:
+        return bisect_right(sentences, phrase.start, key=lambda span: span[0])
+
+    found = set()
+    for first, second in pairwise(phrases):
+        for phrase, other in ((first, second), (second, first)):
+            if phrase.kind is Kind.NOUN or not other.text.endswith(name.text):
+                continue
+            if sentence(first) != sentence(second):
+                continue
+            apposed = _APPOSITION.fullmatch(reader.text, first.end, second.start)
+            if apposed or is_copula(reader.tail(second.end)):
+                found.add((phrase.start, phrase.end))
+    return found
