@@ -10,7 +10,19 @@ from pathlib import Path
 from typing import NamedTuple, TextIO, TypeVar
 
 from korcoref_allennlp.document import Document, InputError
-from korcoref_allennlp.formats import brackets, jsonl, text
+from korcoref_allennlp.formats import (
+    brackets,
+    conll2012,
+    conllu,
+    conllu_writer,
+    doccano,
+    e2e,
+    etri,
+    jsonl,
+    koconovel,
+    nikl,
+    text,
+)
 from korcoref_allennlp.formats.files import find_files
 from korcoref_allennlp.formats.source import Losses, Result, Source
 
@@ -38,10 +50,20 @@ READERS: dict[str, Reader] = {
     "jsonl": Reader(jsonl.read, (".jsonl", ".ndjson"), (".json", ".jsonlines")),
     "text": Reader(text.read, (".txt",)),
     "brackets": Reader(brackets.read, (".brackets",)),
+    "conllu": Reader(conllu.read, (".conllu",)),
+    "conll2012": Reader(conll2012.read, (".conll", "_conll", ".conll2012", ".key", ".response")),
+    "e2e": Reader(e2e.read, (".jsonlines",), (".jsonl",)),
+    "doccano": Reader(doccano.read, (), (".jsonl",)),
+    "koconovel": Reader(koconovel.read, (), ("/coref.jsonl",)),
+    "koconovel-whole": Reader(koconovel.read_whole, (), ("/coref.jsonl",)),
+    "nikl": Reader(nikl.read, (), (".json",)),
+    "etri": Reader(etri.read, (), (".json",)),
 }
 
 WRITERS: dict[str, Writer] = {
     "jsonl": Writer(jsonl.render, (".jsonl", ".ndjson")),
+    "conllu": Writer(conllu_writer.render, (".conllu",)),
+    "conll2012": Writer(conll2012.render, (".conll", "_conll", ".conll2012", ".response")),
     "text": Writer(text.render, (".txt",)),
 }
 

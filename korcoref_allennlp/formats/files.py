@@ -28,12 +28,11 @@ def find_files(
     if not root.is_dir():
         return format or _format_of([root], root, readers), [(root, root.name)]
 
-    # KoCoNovel's text.jsonl is read through the coref.jsonl beside it.
-    files = sorted(
-        file
-        for file in _walk(root)
-        if file.name != "text.jsonl" or not file.with_name("coref.jsonl").exists()
-    )
+    files = sorted(_walk(root))
+    # A KoCoNovel novel is known by its pair of files, and is read through its coref.jsonl.
+    texts = {file.with_name("text.jsonl") for file in files if file.name == "coref.jsonl"}
+    if format in (None, "koconovel", "koconovel-whole") and texts.intersection(files):
+        format, files = format or "koconovel", [file for file in files if file not in texts]
     format = format or _format_of(files, root, readers)
     endings = readers[format].endings + readers[format].shared_endings
     names = {file: file.relative_to(root).as_posix() for file in files}
@@ -68,7 +67,7 @@ def _format_of(files: list[Path], root: Path, readers: Mapping[str, Reader]) -> 
     for file in files:
         named = [name for name, reader in readers.items() if _ends(file, reader.endings)]
         shared = [name for name, reader in readers.items() if _ends(file, reader.shared_endings)]
-        possible.update(dict.fromkeys(named[-1:] or shared))  # later rows are more specific
+        possible.update(dict.fromkeys(named or shared))
     if len(possible) != 1:
         raise InputError(
             "the format does not follow from the file names: give --from, or `format` in a "

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from korcoref_allennlp.document import Analysis, InputError, Labelled, Morpheme
 from korcoref_allennlp.formats.json_values import Object, optional, row
+from korcoref_allennlp.formats.source import Losses
 
 _LABELLED = {"start": int, "end": int, "label": str}
 _LAYERS: dict[str, tuple[Any, dict[str, type]]] = {
@@ -54,6 +55,36 @@ def checked(analysis: Analysis, text: str) -> Analysis:
                 raise InputError(f"{list(item)} in `{name}` is out of order or overlaps another")
             earliest = start if name in ("morphemes", "named_entities") else end
     return analysis
+
+
+class Sentence(NamedTuple):
+    """A sentence that starts at `offset`, with its layers in the document's offsets."""
+
+    text: str
+    offset: int
+    morphemes: list[Morpheme]
+    dependencies: list[Labelled]
+    named_entities: list[Labelled] | None
+
+
+def joined_analysis(sentences: Sequence[Sentence], text: str, losses: Losses) -> Analysis:
+    """The sentences' analysis. A layer with gaps is left out, for the built-in one to fill."""
+    sentences = [sentence for sentence in sentences if sentence.text.strip()]
+    layers: dict[str, Any] = {
+        "sentences": tuple(
+            (s.offset + len(s.text) - len(s.text.lstrip()), s.offset + len(s.text.rstrip()))
+            for s in sentences
+        )
+    }
+    for name in ("morphemes", "dependencies", "named_entities"):
+        parts = [getattr(sentence, name) for sentence in sentences]
+        given = [part is not None if name == "named_entities" else bool(part) for part in parts]
+        if all(given):
+            items = (item for part in parts for item in part)
+            layers[name] = tuple(sorted(items, key=lambda item: item.start))
+        elif any(given):
+            losses[f"documents whose `{name}` were left out, as some sentences have none"] += 1
+    return checked(Analysis(**layers), text)
 
 
 def place_morphemes(word: str, offset: int, tagged: Sequence[tuple[str, str]]) -> list[Morpheme]:

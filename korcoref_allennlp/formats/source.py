@@ -34,7 +34,7 @@ class Source:
     def __str__(self) -> str:
         return str(self.path or "<stdin>")
 
-    def error(self, cause: str, line: int) -> InputError:
+    def error(self, cause: str, line: int | str) -> InputError:
         return InputError(cause, f"{self}:{line}")
 
     def lines(self) -> Iterator[Line]:
@@ -59,7 +59,7 @@ class Source:
             raise self.error(self._wrong_encoding, number + text.count("\n", 0, bad.start()))
         return text
 
-    def attempt(self, line: int, build: Callable[..., Document], *arguments: Any) -> Result:
+    def attempt(self, line: int | str, build: Callable[..., Document], *arguments: Any) -> Result:
         """The document that starts at `line`, or what is wrong with it."""
         try:
             return replace(build(*arguments), origin=f"{self}:{line}")

@@ -1,0 +1,115 @@
+"""The coreference JSON of the National Institute of Korean Language (모두의 말뭉치)."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from korcoref_allennlp.document import Document, InputError, Labelled, Morpheme, Span
+from korcoref_allennlp.formats import json_values as values
+from korcoref_allennlp.formats.json_values import Object
+from korcoref_allennlp.formats.layers import Sentence, joined_analysis, place_morphemes
+from korcoref_allennlp.formats.source import Losses, Result, Source, distinct
+from korcoref_allennlp.formats.table import TextBuilder
+
+
+def read(source: Source) -> Iterator[Result]:
+    corpus = values.parse(source, (1, source.text()))
+    for position, item in enumerate(values.field(corpus, "document", list), 1):
+        # The JSON parser gives no line numbers, so a document is named by its place in the list.
+        yield source.attempt(f"document {position}", _document, item, position, source.losses)
+
+
+def _document(item: object, position: int, losses: Losses) -> Document:
+    obj = values.expect(item, dict, "a document")
+    builder = TextBuilder()
+    sentences: dict[str, Sentence] = {}
+    for entry in values.field(obj, "sentence", list):
+        sentence = values.expect(entry, dict, "a sentence")
+        name, form = (
+            str(values.identifier(sentence, "id", None)),
+            values.field(sentence, "form", str),
+        )
+        if name in sentences:
+            raise InputError(f"the sentence id {name} is repeated or missing")
+        try:
+            sentences[name] = _sentence(sentence, form, builder.add(form)[0], losses)
+        except InputError as error:
+            raise InputError(f"in the sentence {name}, {error.cause}") from None
+        builder.end_sentence()
+    text = builder.text
+    analysis = joined_analysis(list(sentences.values()), text, losses)
+    document = Document(text, values.identifier(obj, "id", position), analysis=analysis)
+    if values.optional(obj, "CR", list) is None:
+        return document
+    groups = [_mentions(entity, sentences, losses) for entity in values.objects(obj, "CR")]
+    return document.with_clusters(distinct(groups, losses))
+
+
+def _mentions(entity: Object, sentences: dict[str, Sentence], losses: Losses) -> Iterator[Span]:
+    for item in values.optional(entity, "mention", list) or [None]:
+        mention = {} if item is None else values.expect(item, dict, "a mention")
+        sentence = sentences.get(str(mention.get("sentence_id")))
+        span = sentence and _locate(mention, sentence.text, sentence.offset, "mentions", losses)
+        if span:
+            yield span
+        elif sentence is None:
+            losses["mentions dropped for being null or in no sentence"] += 1
+
+
+def _locate(item: Object, sentence: str, offset: int, kind: str, losses: Losses) -> Span | None:
+    """The item's span. Where its form and offsets disagree, the form's nearest occurrence."""
+    form = values.optional(item, "form", str)
+    start, end = values.optional(item, "begin", int), values.optional(item, "end", int)
+    if start is None or end is None or start < 0:
+        losses[f"{kind} dropped for having no offsets"] += 1
+        return None
+    if start < end <= len(sentence) and form in (None, sentence[start:end]):
+        return offset + start, offset + end
+    found = [match.start() for match in re.finditer(re.escape(form), sentence)] if form else []
+    if not form or not found:
+        losses[f"{kind} dropped for not being in their sentence"] += 1
+        return None
+    losses[f"{kind} moved to where their form is"] += 1
+    nearest = offset + min(found, key=lambda at: abs(at - start))
+    return nearest, nearest + len(form)
+
+
+def _sentence(obj: Object, form: str, offset: int, losses: Losses) -> Sentence:
+    words: dict[int, Span | None] = {
+        values.field(word, "id", int): _locate(word, form, offset, "words", losses)
+        for word in values.objects(obj, "word")
+    } or {
+        number: (offset + word.start(), offset + word.end())
+        for number, word in enumerate(re.finditer(r"\S+", form), 1)
+    }
+
+    def word_of(item: Object) -> Span | None:
+        if (number := values.field(item, "word_id", int)) not in words:
+            raise InputError(f"there is no word {number}")
+        return words[number]
+
+    tagged: dict[Span, list[tuple[str, str]]] = defaultdict(list)
+    for item in sorted(values.objects(obj, "morpheme"), key=_position):
+        if span := word_of(item):
+            tagged[span].append((values.field(item, "form", str), values.field(item, "label", str)))
+    morphemes: list[Morpheme] = []
+    for (start, end), pairs in sorted(tagged.items()):
+        morphemes += place_morphemes(form[start - offset : end - offset], start, pairs)
+    dependencies = [
+        Labelled(*span, values.field(item, "label", str))
+        for item in values.objects(obj, "DP")
+        if (span := word_of(item))
+    ]
+    entities = [
+        Labelled(*span, values.field(item, "label", str))
+        for item in values.objects(obj, "NE")
+        if (span := _locate(item, form, offset, "named entities", losses))
+    ]
+    has_entities = obj.get("NE") is not None
+    return Sentence(form, offset, morphemes, dependencies, entities if has_entities else None)
+
+
+def _position(morpheme: Object) -> int:
+    return values.optional(morpheme, "position", int) or 0

@@ -1,0 +1,130 @@
+"""Putting a document's character spans on the tokens of a CoNLL table."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+from korcoref_allennlp.document import Detail, Document, Span
+from korcoref_allennlp.formats.source import Losses
+from korcoref_allennlp.formats.table import Table, Word
+
+_SENTENCE_END = re.compile(r"""[.?!]["'”’]?(?=\s)|[\n\r]""")
+
+
+class Placed(NamedTuple):
+    """A mention as indices into a table's words, `last` included."""
+
+    first: int
+    last: int
+    head: int
+    entity: int
+
+
+def kept_table(document: Document) -> Table | None:
+    table = document.source
+    return table if isinstance(table, Table) and table.text == document.text else None
+
+
+def tokenise(document: Document) -> list[list[Span]]:
+    """The input's own tokens, or else words split at mention edges, in sentences that cut none."""
+    if table := kept_table(document):
+        return table.sentences
+    text = document.text
+    mentions = sorted(span for group in document.groups for span in group)
+    if document.analysis.sentences is None:
+        breaks = [match.end() for match in _SENTENCE_END.finditer(text)]
+    else:
+        breaks = [end for _, end in document.analysis.sentences]
+    reach = [0, *accumulate((end for _, end in mentions), max)]
+    breaks = [at for at in breaks if reach[bisect_left(mentions, (at, 0))] <= at]
+    edges = sorted({edge for span in mentions for edge in span}.union(breaks))
+    sentences: dict[int, list[Span]] = defaultdict(list)
+    for word in re.finditer(r"\S+", text):
+        inner = edges[bisect_right(edges, word.start()) : bisect_left(edges, word.end())]
+        for start, end in pairwise([word.start(), *inner, word.end()]):
+            sentences[bisect_right(breaks, start)].append((start, end))
+    return list(sentences.values())
+
+
+def place(document: Document, table: Table, losses: Losses) -> list[Placed]:
+    """The mentions that brackets can express, each widened to whole words of one sentence."""
+    words = table.words
+    starts, ends = [word.start for word in words], [word.end for word in words]
+    sentences = [word.sentence for word in words]
+    taken: dict[tuple[int, int], Placed] = {}
+    # Where two mentions collide, one in a cluster wins over a singleton.
+    for entity, group in enumerate(document.groups):
+        for start, end in group:
+            first, last = bisect_right(ends, start), bisect_left(starts, end) - 1
+            if first > last:
+                losses["mentions of nothing but white space dropped"] += 1
+                continue
+            if starts[first] > start or ends[last] < end:
+                losses["mentions trimmed of white space"] += 1
+            if sentences[first] != sentences[last]:
+                losses["mentions cut to their last sentence"] += 1
+                first = bisect_left(sentences, sentences[last])
+            if (first, last) in taken:
+                losses["mentions dropped for covering the same tokens as another"] += 1
+                continue
+            if words[last].parent is None:
+                given = document.details.get((start, end), Detail()).head or (start, end)
+                head = min(last, max(first, bisect_left(starts, given[1]) - 1))
+            else:
+                head = _tree_head(words, first, last)
+            taken[first, last] = Placed(first, last, head, entity)
+    return _without_crossing(list(taken.values()), losses)
+
+
+def _tree_head(words: Sequence[Word], first: int, last: int) -> int:
+    """The first word that hangs from outside the mention and is below no other of its words."""
+    tops = [i for i in range(first, last + 1) if words[i].parent not in range(first, last + 1)]
+    if len(tops) == 1:
+        return tops[0]
+    highest = [top for top in tops if _ancestors(words, top).isdisjoint(tops)]
+    return highest[0] if highest else last
+
+
+def _ancestors(words: Sequence[Word], index: int) -> set[int]:
+    found: set[int] = set()
+    while (parent := words[index].parent) is not None and parent >= 0 and parent not in found:
+        found.add(index := parent)
+    return found
+
+
+def _without_crossing(mentions: list[Placed], losses: Losses) -> list[Placed]:
+    """Brackets of one entity pair up by nesting, so two of its mentions must not cross."""
+    kept = []
+    open_until: dict[int, list[int]] = defaultdict(list)
+    for mention in sorted(mentions, key=lambda mention: (mention.first, -mention.last)):
+        stack = open_until[mention.entity]
+        while stack and stack[-1] < mention.first:
+            stack.pop()
+        if stack and stack[-1] < mention.last:
+            losses["mentions dropped for crossing another of their entity"] += 1
+        else:
+            stack.append(mention.last)
+            kept.append(mention)
+    return kept
+
+
+def bracket_cells(
+    mentions: list[Placed], opening: Callable[[Placed], str], closing: Callable[[Placed], str]
+) -> dict[int, list[str]]:
+    """The brackets on each word, nested in CorefUD's order. `mentions` come from `place`."""
+    opens, singles, closes = (defaultdict[int, list[str]](list) for _ in range(3))
+    for mention in mentions:
+        if mention.first == mention.last:
+            singles[mention.first].append(f"({opening(mention)})")
+        else:
+            opens[mention.first].append(f"({opening(mention)}")
+            closes[mention.last].append(f"{closing(mention)})")
+    return {
+        i: closes[i][::-1] + opens[i] + singles[i] if opens[i] else singles[i] + closes[i][::-1]
+        for i in {*opens, *singles, *closes}
+    }
