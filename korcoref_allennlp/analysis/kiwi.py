@@ -13,6 +13,7 @@ import kiwipiepy
 
 from korcoref_allennlp.analysis.interfaces import Analyzer
 from korcoref_allennlp.analysis.normalise import Normalised
+from korcoref_allennlp.analysis.tagsets import part_of_speech
 from korcoref_allennlp.document import Analysis, Morpheme, Span
 
 KIWI_VERSION: str = kiwipiepy.__version__
@@ -40,6 +41,9 @@ class KiwiAnalyzer(Analyzer):
             sentences.append((sentence[0].start, max(morpheme.end for morpheme in sentence)))
             morphemes += sentence
         return Analysis(tuple(sentences), tuple(morphemes))
+
+    def own_tag(self, tag: str) -> str:
+        return part_of_speech(tag)
 
     def _sentences(self, plain: Normalised) -> Iterator[list[Morpheme]]:
         for piece in _PIECE.finditer(plain.text):
