@@ -30,6 +30,8 @@ logger = logging.getLogger(__name__)
 Row = TypeVar("Row")
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_INSIDE_SYLLABLE = re.compile("(?<=[\u1100-\u11ff])[\u1160-\u11ff]")
+_CUT_SYLLABLES = "mentions that cut a decomposed syllable (were offsets counted on composed text?)"
 
 
 class Reader(NamedTuple):
@@ -92,13 +94,16 @@ def read(
     def documents() -> Iterator[Document]:
         for file, name in files:
             source = Source(file, name, encoding, file_tags, losses)
+            result = None
             for result in _results(READERS[format], source):
                 if isinstance(result, Document):
+                    losses[_CUT_SYLLABLES] += _cut_syllables(result)
                     yield result
                 elif on_error is None:
                     raise result
                 else:
                     on_error(result)
+            losses["files with no documents"] += result is None
         _warn(f"Reading {path}", losses)
 
     return documents()
@@ -127,6 +132,11 @@ def _results(reader: Reader, source: Source) -> Iterator[Result]:
         yield from reader.read(source)
     except InputError as error:
         yield InputError(error.cause, error.origin or str(source))
+
+
+def _cut_syllables(document: Document) -> int:
+    spans = (span for group in document.groups for span in group)
+    return sum(any(_INSIDE_SYLLABLE.match(document.text, at) for at in span) for span in spans)
 
 
 def _row(table: Mapping[str, Row], format: str) -> Row:

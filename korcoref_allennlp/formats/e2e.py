@@ -94,5 +94,8 @@ def _spell(tagged: list[tuple[str, str]]) -> tuple[str, list[Span]]:
         )
         for form, tag in ((form, tag.upper()) for form, tag in tagged)
     ]
-    with _LOCK:
-        return _kiwi().join(known, lm_search=False, return_positions=True)
+    try:
+        with _LOCK:
+            return _kiwi().join(known, lm_search=False, return_positions=True)
+    except ValueError as error:
+        raise InputError(f"the morphemes cannot be joined into text: {error}") from None

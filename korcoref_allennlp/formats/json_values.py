@@ -24,6 +24,8 @@ def parse(source: Source, line: Line) -> Object:
         return expect(value, dict, "the JSON value")
     except json.JSONDecodeError as error:
         cause = f"broken JSON at column {error.colno}: {error.msg.removesuffix(' at')}"
+        if line[1].strip() in ("[", "{"):
+            cause += " (JSON lines has one whole object on each line)"
         raise source.error(cause, line[0] + error.lineno - 1) from None
     except InputError as error:
         raise (error if error.origin else source.error(error.cause, line[0])) from None

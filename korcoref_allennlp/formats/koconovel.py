@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import zip_longest
 
+from korcoref_allennlp.analysis.normalise import normalise
 from korcoref_allennlp.document import Document, InputError, Span
 from korcoref_allennlp.formats import json_values as values
 from korcoref_allennlp.formats.source import Line, Result, Source, distinct
@@ -66,7 +66,7 @@ def _mention(items: list[object], text: str) -> tuple[Span, str]:
     start, end, form, character = values.row(
         offsets + items[2:], "a mention", start=int, end=int, text=str, character=str
     )
-    if unicodedata.normalize("NFC", text[start:end]) != unicodedata.normalize("NFC", form):
+    if normalise(text[start:end]) != normalise(form):
         raise InputError(f"the text at [{start}, {end}] is {text[start:end]!r}, not {form!r}")
     return (start, end), character
 

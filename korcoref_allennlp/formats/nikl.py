@@ -107,6 +107,8 @@ def _sentence(obj: Object, form: str, offset: int, losses: Losses) -> Sentence:
         for item in values.objects(obj, "NE")
         if (span := _locate(item, form, offset, "named entities", losses))
     ]
+    if None in words.values():
+        morphemes, dependencies = [], []
     has_entities = obj.get("NE") is not None
     return Sentence(form, offset, morphemes, dependencies, entities if has_entities else None)
 
