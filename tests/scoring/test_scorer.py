@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from korcoref_allennlp.document import Document, InputError
+from korcoref_allennlp.formats import read
 from korcoref_allennlp.scoring import (
     Scorer,
     align,
@@ -207,24 +208,25 @@ def test_bootstrap():
         paired_bootstrap(a, b[:5])
 
 
+def by_token(document):
+    """The reference scorer ignores words, and its keys and responses spell some differently."""
+
+    def token(offset):
+        return len(document.text[: offset + 1].split())
+
+    clusters = [[(token(s), token(e - 1) + 1) for s, e in group] for group in document.groups]
+    return Document("x" * 100).with_clusters(clusters)
+
+
 @pytest.mark.skipif("KORCOREF_DATA" not in os.environ, reason="needs KORCOREF_DATA")
 def test_cases_of_the_reference_scorer():
-    from korcoref_allennlp.formats import read
-
     folder = Path(os.environ["KORCOREF_DATA"], "scorer-cases")
-    refused = set()
     for case in map(json.loads, (folder / "expected.jsonl").read_text("utf-8").splitlines()):
-        try:
-            (gold,), (predicted,) = (
-                read(folder / case[side], "conll2012") for side in ("key", "response")
-            )
-        except InputError:
-            refused.add(case["response"])
-            continue
+        gold, predicted = (
+            by_token(*read(folder / case[side], "conll2012")) for side in ("key", "response")
+        )
         scores = scored(gold, predicted, match="exact", singletons=True).scores()
         for theirs, ours in (("muc", "muc"), ("bcub", "b3"), ("ceafe", "ceafe")):
             for side, value in case.get(theirs, {}).items():
                 key = ours if side == "f1" else f"{ours}_{side}"
                 assert scores[key] == pytest.approx(value, abs=1e-4), (case["response"], key)
-    # These list one span more than once.
-    assert refused <= {"TC-A-7.response", "TC-A-8.response", "TC-A-9.response"}
