@@ -61,6 +61,8 @@ def _proper_part(phrase: Phrase) -> str:
 def _proper_name(phrase: Phrase, reader: PhraseReader) -> Phrase | None:
     """The name that ends the phrase: 이순신 in 조선의 장군 이순신, and none in 철수의 어머니."""
     morphemes, start, listing = phrase.morphemes, 0, False
+    if morphemes[-1].tag == "XSN" and morphemes[-1].form in ("들", "상"):  # 미국 회사들, 성경상
+        return None
     if phrase.kind is Kind.DEMONSTRATIVE:
         if not (_is_proper(morphemes[-1]) or is_title(morphemes[-1].form)):
             return None

@@ -29,7 +29,7 @@ _CASE = "(?:에게|에서|한테|으?로|[은는이가을를의와과도에])"
 _THIRD_PERSON = "|".join(sorted({*lexicon.THIRD_PERSON, *lexicon.FUSED} - {"이"}, key=len)[::-1])
 # Spelling settles these, whatever the analyzer made of them. 그 자신 is 그 with an emphasis.
 _PLAIN_PRONOUN = re.compile(
-    rf"[{OPENERS}( ]*({_THIRD_PERSON})(?: 자신| 스스로)?[{CLOSERS}]?{_CASE}{{0,2}}\W*"
+    rf"[{OPENERS}( ]*({_THIRD_PERSON})(?: 자신| 스스로)?[{CLOSERS}]?{_CASE}{{0,2}}요?\W*"
 )
 _PLAIN_PARTICLE = re.compile(rf"(?:(?<=[^가-힣\s\d]){_CASE}{{1,2}}|(?<=\S)[는를])[.,]?$")
 
@@ -158,13 +158,14 @@ class PhraseReader:
             return Kind.NOUN if (phrase.text, first.tag) == ("이", "NNP") else Kind.PRONOUN
         if all(word in lexicon.PERSONAL for word in words) or (first is last and last.tag == "NP"):
             return Kind.PERSONAL
-        if first.tag == "MM":
+        if first.tag == "MM" and first.form != "이":
             determiner = first.form in lexicon.DETERMINERS | lexicon.FORMAL_DETERMINERS
-        else:  # 이 as a proper noun is the surname
+        else:  # without a space after it, or as a proper noun, 이 begins a name
             determiner = words[0] in lexicon.DETERMINERS and first.tag != "NNP"
         simple = not any(m.tag.startswith("J") for m in phrase.morphemes[:-1])
         if determiner and first is not last and simple and len(words) <= _MAX_DEMONSTRATIVE_WORDS:
-            return Kind.DEMONSTRATIVE
+            address = first.form == "이" and last.form in lexicon.ADDRESSES
+            return Kind.PERSONAL if address else Kind.DEMONSTRATIVE
         return Kind.NOUN
 
 

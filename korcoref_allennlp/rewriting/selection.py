@@ -14,6 +14,8 @@ from korcoref_allennlp.rewriting.particles import is_copula
 from korcoref_allennlp.rewriting.phrases import Kind, Phrase, PhraseReader
 
 _DATE = re.compile(r"\d ?(?:년|월|일|시|분|세기|년대)$|[요생]일$|날$")
+_YEAR = re.compile("년$")
+_CASE = re.compile("[는가를의와에로도]|보다|처럼")
 _APPOSITION = re.compile(r",?\s+")
 _CALL = re.compile(r"야? ?[,!?.…~]*[,!?…~\"”]")
 
@@ -22,18 +24,22 @@ def gains(phrase: Phrase, name: Phrase, reader: PhraseReader) -> bool:
     """Whether `phrase` is a third-person reference that reads better as `name`."""
     tail = reader.tail(phrase.end)
     if phrase.text.replace(" ", "") in lexicon.TIME_PRONOUNS:
-        return bool(_DATE.search(name.text))
+        return bool((_YEAR if phrase.text.endswith("해") else _DATE).search(name.text))
     if _is_call(phrase, tail, reader):
         return False
     if phrase.kind is Kind.DEMONSTRATIVE:
         return _is_fuller(name, phrase)
-    if phrase.text in ("그", "이") and re.match(r" \w", tail):
-        return phrase.text == "그" and tail[1:].startswith(lexicon.AFTER_PRONOUN)
+    if phrase.text == "이":  # also a surname, a determiner and the start of many names
+        return bool(_CASE.match(tail))
+    if phrase.text == "그" and re.match(r" \w", tail):
+        return tail[1:].startswith(lexicon.AFTER_PRONOUN)
     return phrase.kind is Kind.PRONOUN
 
 
 def _is_call(phrase: Phrase, tail: str, reader: PhraseReader) -> bool:
-    """이놈! and 얘야, address the listener."""
+    """이 사람! and 얘야, address the listener."""
+    if phrase.text == "얘" and tail.startswith((" 너", " 넌", " 네")):
+        return True
     if not phrase.text.startswith(("이", "얘")) or not _CALL.match(tail):
         return False
     before = reader.text[max(phrase.start - 4, 0) : phrase.start].rstrip()
@@ -66,9 +72,8 @@ def equated(
     found = set()
     for first, second in pairwise(phrases):
         for phrase, other in ((first, second), (second, first)):
-            if phrase.kind is Kind.NOUN or not other.text.endswith(name.text):
-                continue
-            if sentence(first) != sentence(second):
+            named = other.kind is Kind.NOUN and (name.text in other.text or other.text in name.text)
+            if phrase.kind is Kind.NOUN or not named or sentence(first) != sentence(second):
                 continue
             apposed = _APPOSITION.fullmatch(reader.text, first.end, second.start)
             if apposed or is_copula(reader.tail(second.end)):
