@@ -167,3 +167,9 @@ class Document:
             parts += [self.text[position : replacement.start], replacement.text]
             position = replacement.end
         return "".join(parts) + self.text[position:]
+
+    def _repr_html_(self) -> str:
+        """How a notebook shows the document."""
+        from korcoref_allennlp.view import fragment
+
+        return fragment(self)

@@ -48,6 +48,12 @@ class Writer(NamedTuple):
     appendable: bool = True
 
 
+def _render_page(documents: Iterable[Document], losses: Losses) -> Iterator[str]:
+    from korcoref_allennlp.view import render_page  # here, since it brings SciPy with it
+
+    return render_page(documents)
+
+
 READERS: dict[str, Reader] = {
     "jsonl": Reader(jsonl.read, (".jsonl", ".ndjson"), (".json", ".jsonlines")),
     "text": Reader(text.read, (".txt",)),
@@ -67,6 +73,7 @@ WRITERS: dict[str, Writer] = {
     "conllu": Writer(conllu_writer.render, (".conllu",)),
     "conll2012": Writer(conll2012.render, (".conll", "_conll", ".conll2012", ".response")),
     "text": Writer(text.render, (".txt",)),
+    "html": Writer(_render_page, (".html", ".htm"), appendable=False),
 }
 
 
