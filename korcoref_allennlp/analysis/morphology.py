@@ -1,4 +1,4 @@
-"""Facts about Sejong-tagged morphemes: which can be a head, and where a mention's particles begin."""
+"""Sejong-tagged morphemes: which can be a head, and where a mention's particles begin."""
 
 from __future__ import annotations
 
@@ -11,8 +11,11 @@ from korcoref_allennlp.document import Morpheme, Span
 NOUN_TAGS = frozenset({"NNG", "NNP", "NNB", "NP", "NR", "SL", "SH", "SN", "XSN", "W_SERIAL"})
 # Pronouns that Kiwi often tags as a determiner or an interjection.
 _MISTAGGED_PRONOUNS = frozenset({"그", "얘", "걔", "쟤", "저", "제", "내", "네", "너", "여보"})
-_PUNCTUATION_TAGS = frozenset({"SF", "SP", "SS", "SSO", "SSC", "SE", "SO"})
-_PREDICATE_SUFFIX_TAGS = frozenset({"VCP", "XSV", "XSA", "XSM", "Z_CODA"})
+_TRAILING_TAGS = frozenset(
+    {"JKS", "JKC", "JKG", "JKO", "JKB", "JKV", "JKQ", "JX", "JC"}
+    | {"EP", "EF", "EC", "ETN", "ETM", "VCP", "XSV", "XSA", "XSM", "Z_CODA"}
+    | {"SF", "SP", "SS", "SSO", "SSC", "SE", "SO"}
+)
 
 
 def is_candidate(form: str, tag: str) -> bool:
@@ -22,7 +25,7 @@ def is_candidate(form: str, tag: str) -> bool:
 
 def is_trailing(tag: str) -> bool:
     """Whether a morpheme follows a head without being part of it: a particle, ending or symbol."""
-    return tag.startswith(("J", "E")) or tag in _PUNCTUATION_TAGS or tag in _PREDICATE_SUFFIX_TAGS
+    return tag in _TRAILING_TAGS
 
 
 def word_starts(text: str, morphemes: Sequence[Morpheme]) -> list[bool]:
@@ -49,5 +52,9 @@ class MorphemeIndex:
     def head(self, span: Span) -> int | None:
         """The last morpheme of `span` before its particles, or None if it covers no morpheme."""
         covered = self.covering(span)
-        content = (i for i in reversed(covered) if not is_trailing(self.morphemes[i].tag))
-        return next(content, covered[-1] if covered else None)
+        return self.last_content(covered) if covered else None
+
+    def last_content(self, indices: range) -> int:
+        """The last of these morphemes that is not trailing, or else the last."""
+        content = (i for i in reversed(indices) if not is_trailing(self.morphemes[i].tag))
+        return next(content, indices[-1])

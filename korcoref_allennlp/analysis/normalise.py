@@ -8,7 +8,9 @@ from array import array
 
 from korcoref_allennlp.document import Span
 
-_INVISIBLE = "\x00-\x08\x0e-\x1b\x7f\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe00-\ufe0f\ufeff"
+_INVISIBLE = (
+    "\x00-\x08\x0e-\x1b\x7f\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe00-\ufe0f\ufeff"
+)
 _COMBINING = "\u0300-\u036f\u1160-\u11ff\u3099\u309a"
 _LINE_BREAK = re.compile("[\n\r\x0b\x0c\x85\u2028\u2029]")
 _UNUSUAL = re.compile(

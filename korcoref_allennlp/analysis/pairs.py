@@ -1,0 +1,137 @@
+"""Surface features of every pair of candidates, computed without a loop over pairs."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from itertools import pairwise
+
+import numpy as np
+from scipy.sparse import csr_matrix
+
+from korcoref_allennlp.analysis.normalise import normalise
+from korcoref_allennlp.document import Morpheme
+
+# The number of values of each feature, in the order that `pair_features` gives them.
+FEATURE_SIZES = (36, 36, 36, 36, 16, 10, 8, 5)
+_CANDIDATE_DISTANCES = (2, 3, 4, 5, 7, 10, 14, 20, 28, 40, 56, 80, 128, 200, 320)
+_SENTENCE_DISTANCES = (1, 2, 3, 4, 5, 8, 12, 20, 32)
+_OPENING_QUOTES, _CLOSING_QUOTES = "“「『", "”」』"
+
+
+def _ids(values: Iterable[str]) -> np.ndarray:
+    known: dict[str, int] = {}
+    return np.array([known.setdefault(value, len(known)) for value in values], dtype=np.int64)
+
+
+def _share(strings: Sequence[str], parts: Callable[[str], Iterable[str]]) -> np.ndarray:
+    """`[a, b]` is the fraction of the parts of `a` that `b` has too."""
+    sets = [set(parts(string)) for string in strings]
+    sizes = np.array([len(found) for found in sets])
+    columns = _ids(part for found in sets for part in found)
+    rows = np.concatenate([[0], sizes.cumsum()])
+    shape = len(strings), columns.max(initial=0) + 1
+    incidence = csr_matrix((np.ones(len(columns), np.float32), columns, rows), shape=shape)
+    return (incidence @ incidence.T).toarray() / np.maximum(sizes, 1)[:, None]
+
+
+def _bigrams(string: str) -> list[str]:
+    return [*string, *map("".join, pairwise(string))]
+
+
+def string_relations(strings: Sequence[str]) -> np.ndarray:
+    """For each pair, 4 × their overlap + 2 × (same first letter) + (same last letter).
+
+    The overlap is 0 if either is empty, then: none, little, much, the first's letters all in the
+    second (금감원, 금융감독원), the reverse, the first's letter pairs too, the reverse, equal.
+    """
+    unique, rows = list(dict.fromkeys(strings)), _ids(strings)
+    letters, bigrams = _share(unique, set), _share(unique, _bigrams)
+    empty = np.array([not string for string in unique])
+    cases = [
+        (empty[:, None] | empty, 0),
+        (np.eye(len(unique), dtype=bool), 8),
+        (bigrams == 1, 6),
+        (bigrams.T == 1, 7),
+        (letters == 1, 4),
+        (letters.T == 1, 5),
+        (np.maximum(letters, letters.T) >= 0.5, 3),
+        (letters > 0, 2),
+    ]
+    overlap = np.select([case for case, _ in cases], [value for _, value in cases], 1)
+    first, last = _ids(s[:1] for s in unique), _ids(s[-1:] for s in unique)
+    relations = 4 * overlap + 2 * (first[:, None] == first) + (last[:, None] == last)
+    return relations.astype(np.uint8)[rows][:, rows]
+
+
+def _quotations(text: str, morphemes: Sequence[Morpheme]) -> np.ndarray:
+    """For each morpheme, the number of the quotation that holds it, or 0."""
+    numbers, count, inside, position = [], 0, False, 0
+    for morpheme in morphemes:
+        for character in normalise(text[position : morpheme.end]):
+            if character in _OPENING_QUOTES:
+                count, inside = count + 1, True
+            elif character in _CLOSING_QUOTES:
+                inside = False
+            elif character == '"':
+                # A quote that starts a word opens, so one lost mark does not invert the rest.
+                before = text[morpheme.start - 1 : morpheme.start]
+                inside = not before.strip() or not (inside or before in ".?!…")
+                count += inside
+        position = max(position, morpheme.end)
+        numbers.append(count * inside)
+    return np.array(numbers)
+
+
+def pair_features(
+    text: str,
+    morphemes: Sequence[Morpheme],
+    word_firsts: Sequence[int],
+    heads: Sequence[int],
+    starts: Sequence[int],
+    sentences: Sequence[int],
+) -> np.ndarray:
+    """Shape: (candidates, candidates, features), for a candidate and a possible antecedent.
+
+    Each candidate has its head, its likeliest start, the first morpheme of its eojeol and its
+    sentence.
+    """
+
+    def letters(first: int, last: int) -> str:
+        if first > last:
+            return ""
+        return "".join(normalise(text[morphemes[first].start : morphemes[last].end]).split())
+
+    # A noun without its suffix, and in its full form if it is contracted: 학생(들), 나 for 난.
+    nouns = [
+        h - (morphemes[h].tag == "XSN" and h > w) for h, w in zip(heads, word_firsts, strict=True)
+    ]
+    ends = list(zip(starts, word_firsts, heads, strict=True))
+    views = (
+        [normalise(morphemes[noun].form) for noun in nouns],
+        [letters(word, head) for _, word, head in ends],
+        [letters(start, head) for start, _, head in ends],
+        [letters(start, word - 1) for start, word, _ in ends],
+    )
+
+    def distance(positions: np.ndarray, edges: Sequence[int]) -> np.ndarray:
+        return np.searchsorted(edges, positions[:, None] - positions, side="right")
+
+    head, start, word = np.array(heads), np.array(starts), np.array(word_firsts)
+    quotation = _quotations(text, morphemes)[head]
+    quoted = quotation > 0
+    turns = quotation[:, None] - quotation
+    speech = np.where(
+        quoted[:, None] & quoted,
+        np.where(turns < 3, 3 + turns.clip(0), 6 + turns % 2),
+        2 * quoted[:, None] + quoted,
+    )
+    gap = start[:, None] - head
+    placement = np.select([word[:, None] == word, gap <= 0, gap == 1, gap == 2], [1, 2, 3, 4], 0)
+    features = [
+        *map(string_relations, views),
+        distance(np.arange(len(heads)), _CANDIDATE_DISTANCES),
+        distance(np.array(sentences), _SENTENCE_DISTANCES),
+        speech,
+        placement,
+    ]
+    return np.stack([feature.astype(np.uint8) for feature in features], axis=-1)

@@ -1,0 +1,104 @@
+"""Cuts an analysed document into passages, the bounded pieces that a model reads."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import TypeVar
+
+from korcoref_allennlp.document import Analysis, Document, Labelled, Morpheme
+
+_Spanned = TypeVar("_Spanned", Morpheme, Labelled)
+
+
+@dataclass(frozen=True)
+class Passage:
+    """Whole sentences of a document, as a document of their own with a complete analysis."""
+
+    document: Document
+    # Where the text starts in the whole document.
+    offset: int
+    # How many of the first characters repeat the passage before.
+    context: int
+    # The first morpheme of each sentence, then the number of morphemes.
+    sentence_bounds: tuple[int, ...]
+
+    @property
+    def morphemes(self) -> tuple[Morpheme, ...]:
+        return self.document.analysis.morphemes or ()
+
+
+class Cutter:
+    """Sentences of more than `max_sentence` morphemes count as several."""
+
+    def __init__(self, document: Document, analysis: Analysis, max_sentence: int) -> None:
+        self._document, self._analysis = document, analysis
+        self._morphemes = analysis.morphemes or ()
+        starts = {bisect_left(self._morphemes, (start,)) for start, _ in analysis.sentences or ()}
+        total = len(self._morphemes)
+        sentences = pairwise(sorted({0, total, *starts}))
+        self._bounds = [i for start, end in sentences for i in range(start, end, max_sentence)]
+        self._bounds.append(total)
+        self._mentions = sorted(
+            (span, entity) for entity, group in enumerate(document.groups) for span in group
+        )
+
+    def windows(self, max_morphemes: int, overlap: int) -> Iterator[Passage]:
+        """Passages of at most `max_morphemes`, each repeating up to `overlap` of the one before."""
+        bounds, own = self._bounds, 0
+        while own < len(bounds) - 1:
+            context = min(overlap, max_morphemes - (bounds[own + 1] - bounds[own]))
+            first = bisect_left(bounds, bounds[own] - context)
+            last = bisect_left(bounds, bounds[first] + max_morphemes + 1) - 1
+            yield self._passage(first, own, last)
+            own = last
+
+    def sentence_groups(self, size: int) -> Iterator[Passage]:
+        """Passages of `size` sentences that do not overlap."""
+        count = len(self._bounds) - 1
+        for first in range(0, count, size):
+            yield self._passage(first, first, min(first + size, count))
+
+    def _offset(self, sentence: int) -> int:
+        if sentence == len(self._bounds) - 1:
+            return len(self._document.text)
+        return self._morphemes[self._bounds[sentence]].start if sentence else 0
+
+    def _passage(self, first: int, own: int, last: int) -> Passage:
+        bounds = self._bounds[first : last + 1]
+        morphemes = self._morphemes[bounds[0] : bounds[-1]]
+        start = self._offset(first)
+        end = max(self._offset(last), *(morpheme.end for morpheme in morphemes))
+
+        def shifted(spans: Sequence[_Spanned]) -> tuple[_Spanned, ...]:
+            return tuple(s._replace(start=s.start - start, end=s.end - start) for s in spans)
+
+        def layer(spans: tuple[Labelled, ...] | None) -> tuple[Labelled, ...] | None:
+            if spans is None:
+                return None
+            return shifted(spans[bisect_left(spans, (start,)) : bisect_left(spans, (end,))])
+
+        analysis = Analysis(
+            sentences=tuple(
+                (self._morphemes[a].start - start, self._morphemes[b - 1].end - start)
+                for a, b in pairwise(bounds)
+            ),
+            morphemes=shifted(morphemes),
+            dependencies=layer(self._analysis.dependencies),
+            named_entities=layer(self._analysis.named_entities),
+        )
+        whole = self._document
+        document = Document(
+            whole.text[start:end], whole.id, whole.dtype, analysis=analysis, origin=whole.origin
+        )
+        if whole.annotated:
+            groups: dict[int, list[tuple[int, int]]] = {}
+            inside = slice(*(bisect_left(self._mentions, ((edge,),)) for edge in (start, end)))
+            for (left, right), entity in self._mentions[inside]:
+                if right <= end:
+                    groups.setdefault(entity, []).append((left - start, right - start))
+            document = document.with_clusters(groups.values())
+        local_bounds = tuple(bound - bounds[0] for bound in bounds)
+        return Passage(document, start, self._offset(own) - start, local_bounds)

@@ -1,0 +1,32 @@
+"""Repairs that let AllenNLP 2.10.1 run on a current stack. `plugin` applies them."""
+
+from __future__ import annotations
+
+from functools import wraps
+from importlib.util import find_spec
+from typing import Any
+
+
+def require_allennlp() -> None:
+    """AllenNLP's declared caps cannot be met from Python 3.11 on, so pip cannot install it for us."""
+    if find_spec("allennlp") is None:
+        raise ModuleNotFoundError(
+            "AllenNLP is not installed. Run: pip install --no-deps allennlp==2.10.1",
+            name="allennlp",
+        )
+
+
+def repair_allennlp() -> None:
+    require_allennlp()
+    from allennlp.common import cached_transformers
+
+    get_tokenizer = cached_transformers.get_tokenizer
+
+    # AllenNLP passes `add_special_tokens` to the tokenizer's constructor. Old releases of
+    # transformers ignore it, and current ones reject it.
+    @wraps(get_tokenizer)
+    def without_special_tokens(model_name: str, **kwargs: Any) -> Any:
+        kwargs.pop("add_special_tokens", None)
+        return get_tokenizer(model_name, **kwargs)
+
+    cached_transformers.get_tokenizer = without_special_tokens

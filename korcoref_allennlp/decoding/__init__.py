@@ -1,0 +1,1 @@
+"""From a model's probabilities to spans and clusters."""

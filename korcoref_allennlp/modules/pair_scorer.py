@@ -1,0 +1,82 @@
+"""What the paper's pointer cannot see: how two nouns compare. Our addition."""
+
+import torch
+from allennlp.common import FromParams
+from torch.nn import Dropout, EmbeddingBag, Linear, functional
+
+from korcoref_allennlp.analysis.pairs import FEATURE_SIZES
+from korcoref_allennlp.modules.pointer import IMPOSSIBLE, Pointer
+from korcoref_allennlp.modules.positions import select
+
+
+class FeatureWeights(torch.nn.Module):
+    """The sum of a learned vector for each feature's value."""
+
+    def __init__(self, dim: int, scale: float) -> None:
+        super().__init__()
+        self._table = EmbeddingBag(sum(FEATURE_SIZES), dim, mode="sum")
+        torch.nn.init.normal_(self._table.weight, std=0.02)
+        # Adam moves a weight by about the learning rate a step. A small corpus has too few steps
+        # for unscaled weights to reach the several nats that equal strings are worth.
+        self._scale = scale
+        offsets = torch.tensor((0, *FEATURE_SIZES[:-1])).cumsum(0)
+        self.register_buffer("_offsets", offsets, persistent=False)
+
+    def forward(self, features: torch.Tensor) -> torch.Tensor:
+        """Shape: (..., features) gives (..., dim)."""
+        ids = features.flatten(0, -2) + self._offsets
+        if self._table.embedding_dim == 1:
+            sums = self._table.weight[:, 0].index_select(0, ids.flatten()).view_as(ids).sum(-1)
+        else:
+            sums = self._table(ids)
+        return self._scale * sums.view(*features.shape[:-1], -1)
+
+
+class Bilinear(torch.nn.Module):
+    """s_tk = (A r_t) · (B r_k), on the encoder's states. A = B at first, so like nouns attract."""
+
+    def __init__(self, input_dim: int, hidden_dim: int) -> None:
+        super().__init__()
+        self._shared = Linear(input_dim, hidden_dim, bias=False)
+        self._turn = Linear(hidden_dim, hidden_dim, bias=False)
+        torch.nn.init.eye_(self._turn.weight)
+        self._scale = hidden_dim**-0.5
+
+    def forward(self, nouns: torch.Tensor) -> torch.Tensor:
+        keys = self._shared(nouns)
+        return self._scale * self._turn(keys) @ keys.transpose(1, 2)
+
+
+class Reranker(torch.nn.Module, FromParams):
+    """Scores each noun's `antecedents` likeliest antecedents again, with a feed-forward network.
+
+    It reads both mentions, their product and the pair's features, so it can learn that equal
+    names corefer and equal pronouns need not.
+    """
+
+    def __init__(
+        self, input_dim: int, hidden_dim: int, antecedents: int, dropout: float = 0.0
+    ) -> None:
+        super().__init__()
+        self._antecedents = antecedents
+        self._source = Linear(input_dim, 2 * hidden_dim)
+        self._target = Linear(input_dim, 2 * hidden_dim)
+        self._features = FeatureWeights(hidden_dim, scale=4.0)
+        self._product = Linear(hidden_dim, hidden_dim, bias=False)
+        self._hidden, self._output = Linear(hidden_dim, hidden_dim), Linear(hidden_dim, 1)
+        self._dropout = Dropout(dropout)
+
+    def forward(self, pointer: Pointer, mentions: torch.Tensor, features: torch.Tensor) -> Pointer:
+        """Antecedents outside the shortlist keep their first score."""
+        coarse = pointer.scores[..., 1:]
+        # Shape: (batch, nouns, antecedents)
+        best, shortlist = coarse.topk(min(self._antecedents, coarse.size(-1)), dim=-1)
+        chosen = features.gather(2, shortlist.unsqueeze(-1).expand(-1, -1, -1, features.size(-1)))
+        mentions = self._dropout(mentions)
+        source, source_factor = self._source(mentions).unsqueeze(2).chunk(2, dim=-1)
+        target, target_factor = select(self._target(mentions), shortlist).chunk(2, dim=-1)
+        hidden = source + target + self._product(source_factor * target_factor)
+        hidden = functional.relu(hidden + self._features(chosen))
+        scores = self._output(functional.relu(self._hidden(hidden))).squeeze(-1)
+        scores = scores * (best > IMPOSSIBLE / 2)
+        return pointer.plus(torch.zeros_like(coarse).scatter(2, shortlist, scores))
