@@ -9,13 +9,13 @@ import numpy as np
 from scipy.sparse import csr_matrix
 
 from korcoref_allennlp.analysis.normalise import normalise
+from korcoref_allennlp.analysis.speech import quotations
 from korcoref_allennlp.document import Morpheme
 
 # The number of values of each feature, in the order that `pair_features` gives them.
 FEATURE_SIZES = (36, 36, 36, 36, 16, 10, 8, 5)
 _CANDIDATE_DISTANCES = (2, 3, 4, 5, 7, 10, 14, 20, 28, 40, 56, 80, 128, 200, 320)
 _SENTENCE_DISTANCES = (1, 2, 3, 4, 5, 8, 12, 20, 32)
-_OPENING_QUOTES, _CLOSING_QUOTES = "“「『", "”」』"
 
 
 def _ids(values: Iterable[str]) -> np.ndarray:
@@ -63,25 +63,6 @@ def string_relations(strings: Sequence[str]) -> np.ndarray:
     return relations.astype(np.uint8)[rows][:, rows]
 
 
-def _quotations(text: str, morphemes: Sequence[Morpheme]) -> np.ndarray:
-    """For each morpheme, the number of the quotation that holds it, or 0."""
-    numbers, count, inside, position = [], 0, False, 0
-    for morpheme in morphemes:
-        for character in normalise(text[position : morpheme.end]):
-            if character in _OPENING_QUOTES:
-                count, inside = count + 1, True
-            elif character in _CLOSING_QUOTES:
-                inside = False
-            elif character == '"':
-                # A quote that starts a word opens, so one lost mark does not invert the rest.
-                before = text[morpheme.start - 1 : morpheme.start]
-                inside = not before.strip() or not (inside or before in ".?!…")
-                count += inside
-        position = max(position, morpheme.end)
-        numbers.append(count * inside)
-    return np.array(numbers)
-
-
 def pair_features(
     text: str,
     morphemes: Sequence[Morpheme],
@@ -117,7 +98,7 @@ def pair_features(
         return np.searchsorted(edges, positions[:, None] - positions, side="right")
 
     head, start, word = np.array(heads), np.array(starts), np.array(word_firsts)
-    quotation = _quotations(text, morphemes)[head]
+    quotation = quotations(text, morphemes)[head]
     quoted = quotation > 0
     turns = quotation[:, None] - quotation
     speech = np.where(
