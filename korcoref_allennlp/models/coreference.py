@@ -113,7 +113,9 @@ class PointerCoreference(DocumentModel):
 
         # Equations 3 to 7. Shape: (batch, nouns, dim)
         nouns = select(words, heads)
-        decoded = self.self_matching(self._dropout(self.decoder(nouns, noun_mask)), noun_mask)
+        # A recurrent layer refuses a batch without nouns.
+        steps = functional.pad(noun_mask[:, 1:], (1, 0), value=True)
+        decoded = self.self_matching(self._dropout(self.decoder(nouns, steps)), steps)
         decoded = decoded + nouns if self._residual else decoded
 
         # Equations 8 to 16. Shape: (batch, nouns, 1 + options)
