@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import tarfile
+import zlib
 from pathlib import Path
 from typing import Any
 
 import torch
+from allennlp.common.checks import ConfigurationError
 from allennlp.models.archival import load_archive
 
 from korcoref_allennlp.document import InputError
@@ -32,7 +35,10 @@ def load_predictor(
 ) -> DocumentPredictor:
     if precision not in (None, *PRECISIONS):
         raise InputError(f"the precision {precision!r} is not one of {', '.join(PRECISIONS)}")
-    archive = load_archive(str(path), _cuda_device(device))
+    try:
+        archive = load_archive(str(path), _cuda_device(device))
+    except (tarfile.TarError, zlib.error, EOFError, OSError, ConfigurationError) as error:
+        raise InputError(f"cannot load the archive: {error}", str(path)) from error
     if not isinstance(archive.model, DocumentModel):
         raise InputError("this archive holds no korcoref model", str(path))
     for module in archive.model.modules():
