@@ -1,0 +1,141 @@
+"""The commands and their options. Each command's `run` is in the module of its name."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Sequence
+from contextlib import suppress
+from importlib.metadata import version
+from typing import NoReturn
+
+from korcoref_allennlp import formats
+
+
+class _Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {message} (see --help)\n")
+
+
+def parse(argv: Sequence[str] | None) -> Namespace:
+    parser = _Parser(prog="korcoref", description="Coreference resolution for Korean.")
+    release = version("korcoref-allennlp")
+    parser.add_argument("--version", action="version", version=f"korcoref {release}")
+    parser.set_defaults(release=release)
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def command(name: str, summary: str) -> ArgumentParser:
+        return commands.add_parser(name, help=summary, description=summary)
+
+    resolve = command("resolve", "find mentions and entities, and replace pronouns")
+    convert = command("convert", "write documents in another format")
+    _add_files(resolve)
+    _add_model(resolve)
+    _add_files(convert)
+    _add_scoring(command("score", "compare predictions with gold documents"))
+    command("model-path", "print the bundled archive's path, for allennlp predict")
+    command("configs", "copy the training configs into a folder").add_argument(
+        "folder", metavar="FOLDER", nargs="?", default="training_configs", help="(%(default)s)"
+    )
+
+    arguments = parser.parse_args(argv)
+    if arguments.command in ("resolve", "convert"):
+        arguments.to = arguments.to or formats.output_format(arguments.output)
+    if arguments.command == "convert" and arguments.to is None:
+        convert.error("give --to, or an output file whose name tells the format")
+    if arguments.command == "resolve":
+        arguments.to = arguments.to or "jsonl"
+        if arguments.sentence_scores and arguments.to not in ("jsonl", "html"):
+            resolve.error(f"--sentence-scores needs jsonl or html output, not {arguments.to}")
+    return arguments
+
+
+def _add_reading(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--from",
+        dest="format",
+        metavar="FORMAT",
+        type=str.lower,
+        choices=formats.READERS,
+        help="%(choices)s (by the file's name)",
+    )
+    parser.add_argument("--encoding", default="utf-8", help="of the input (%(default)s)")
+
+
+def _add_files(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("input", metavar="INPUT", help="a file, a folder, or - for standard input")
+    add("-o", "--output", metavar="OUT", default="-", help="(standard output)")
+    add(
+        "--to",
+        metavar="FORMAT",
+        type=str.lower,
+        choices=formats.WRITERS,
+        help="%(choices)s (by OUT's name)",
+    )
+    _add_reading(parser)
+    add("--skip-errors", action="store_true", help="go on past bad documents, naming each")
+
+
+def _add_model(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--resume", action="store_true", help="continue an interrupted run from OUT.partial")
+    add("--model", metavar="ARCHIVE", help="an AllenNLP archive (the bundled one)")
+    add(
+        "--dtype",
+        metavar="D",
+        help="for documents that have none. The bundled model knows wiki, news, chat, question, "
+        "answer and fiction",
+    )
+    add("--device", metavar="D", default="cpu", help="cpu, cuda or cuda:N (%(default)s)")
+    add(
+        "--precision",
+        type=str.lower,
+        choices=("fp32", "auto"),
+        help="auto is bf16 on a CPU that has it (the archive's)",
+    )
+    add("--min-score", metavar="P", type=_probability, default=0.0, help="drop mentions below P")
+    add(
+        "--given-mentions",
+        action="store_true",
+        default=None,
+        help="link the input's mentions, and add none",
+    )
+    add(
+        "--sentence-scores",
+        action="store_true",
+        help="keep the sentence pointer's scores, which html shows as a heat map",
+    )
+    add(
+        "--ray",
+        metavar="ADDRESS",
+        nargs="?",
+        const="local",
+        help="predict on the Ray cluster at ADDRESS, or start one on this machine",
+    )
+
+
+def _add_scoring(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("gold", metavar="GOLD", help="a file, a folder, or - for standard input")
+    add("predictions", metavar="PREDICTIONS", help="the same documents, with predicted clusters")
+    add(
+        "--match",
+        type=str.lower,
+        default="head",
+        help="head (the default: mentions that end in the same eojeol) or exact",
+    )
+    add("--singletons", action="store_true", help="count entities of one mention")
+    add("--json", action="store_true", help="print JSON, with scores from 0 to 1")
+    add("--html", metavar="FILE", help="also write a page with gold beside predicted")
+    _add_reading(parser)
+    for side in ("gold", "predictions"):
+        only = f"for {side.upper()} alone"
+        add(f"--{side}-from", metavar="FORMAT", type=str.lower, choices=formats.READERS, help=only)
+        add(f"--{side}-encoding", metavar="ENCODING", help=only)
+
+
+def _probability(text: str) -> float:
+    with suppress(ValueError):
+        if 0 <= float(text) <= 1:
+            return float(text)
+    raise ArgumentTypeError(f"{text!r} is not a number from 0 to 1")
