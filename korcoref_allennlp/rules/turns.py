@@ -1,0 +1,35 @@
+"""Finds the turns of a dialogue: quotations, or the lines of a chat."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from dataclasses import dataclass
+
+from korcoref_allennlp.rules.mentions import Mention
+
+_QUOTATION = re.compile(r'"[^"\n]+"|“[^“”]+”|(?<![^\n])[\'‘][^\n\'’]+[\'’]')
+_LINE = re.compile(r"[^\n]+")
+
+
+@dataclass(eq=False)
+class Turn:
+    """`before` and `after` are the narration's mentions as far as the neighbouring turns."""
+
+    start: int
+    end: int
+    mentions: list[Mention]
+    before: list[Mention]
+    after: list[Mention]
+
+
+def find_turns(text: str, mentions: list[Mention], dtype: str | None) -> list[Turn]:
+    spans = [turn.span() for turn in (_LINE if dtype == "chat" else _QUOTATION).finditer(text)]
+    edges = [edge for span in spans for edge in span]
+    stretches: list[list[Mention]] = [[] for _ in range(len(edges) + 1)]
+    for mention in mentions:
+        stretches[bisect_right(edges, mention.end - 1)].append(mention)
+    return [
+        Turn(*span, stretches[2 * i + 1], stretches[2 * i], stretches[2 * i + 2])
+        for i, span in enumerate(spans)
+    ]
