@@ -14,7 +14,7 @@ from korcoref_allennlp.cli.output import open_output
 from korcoref_allennlp.cli.reading import Reading
 from korcoref_allennlp.document import Document, InputError
 from korcoref_allennlp.integrations.batches import Batch, batched, resolve_batch
-from korcoref_allennlp.integrations.ray_cluster import connect
+from korcoref_allennlp.integrations.ray_cluster import LOCAL, connect
 from korcoref_allennlp.integrations.ray_data import resolve_on_ray
 from korcoref_allennlp.resolver import Resolver, model_path
 
@@ -40,7 +40,8 @@ def run(arguments: Namespace) -> None:
             results = (resolve_batch(resolver, batch, dtype) for batch in batches)
         else:
             stack.enter_context(connect(arguments.ray))
-            results = stack.enter_context(closing(resolve_on_ray(batches, archive, dtype, options)))
+            on_ray = resolve_on_ray(batches, archive, dtype, options, arguments.ray != LOCAL)
+            results = stack.enter_context(closing(on_ray))
 
         if not journal.started:
             output.clear()

@@ -39,9 +39,16 @@ class _Model(NamedTuple):
 
 
 def resolve_on_ray(
-    batches: Iterable[Batch], archive: Path, dtype: str | None, options: Mapping[str, Any]
+    batches: Iterable[Batch],
+    archive: Path,
+    dtype: str | None,
+    options: Mapping[str, Any],
+    can_grow: bool,
 ) -> Generator[Batch, None, None]:
-    """`resolve_batch` of each, in order, on the connected cluster. `options` are for loading."""
+    """`resolve_batch` of each, in order, on the connected cluster. `options` are for loading.
+
+    A cluster that has no room for a worker is waited for only if it `can_grow`.
+    """
     import ray.data
 
     if archive.is_dir():
@@ -49,9 +56,11 @@ def resolve_on_ray(
     logging.getLogger("ray.data").setLevel(logging.CRITICAL)
     gpu = _wants_gpu(options.get("device", "cpu"))
     model = _Model(ray.put(archive.read_bytes()), str(archive), options)
-    workers = _room(gpu)
-    if not workers:
-        logger.warning("Waiting for a Ray node with %s.", "a GPU" if gpu else "a CPU and 1.5 GB")
+    if not _room(gpu):
+        lack = f"no Ray node has {'a GPU' if gpu else 'a CPU'} and {_WORKER_BYTES / 1e9} GB"
+        if not can_grow:
+            raise InputError(lack)
+        logger.warning("Waiting, since %s.", lack)
     rows = ({"batch": pickle.dumps(batch)} for batch in batches)
     warned: set[str] = set()
     while window := list(islice(rows, BATCHES_PER_WORKER * max(1, _room(gpu)))):
@@ -66,6 +75,7 @@ def resolve_on_ray(
         )
         dataset.context.execution_options.preserve_order = True
         dataset.context.enable_progress_bars = False
+        dataset.context.execution_no_progress_timeout_s = -1  # a whole novel may take long
         for row in dataset.iter_rows():
             results, messages = pickle.loads(row["reply"])
             for level, message in messages:
