@@ -1,0 +1,1 @@
+"""The models that both papers compare themselves with."""

@@ -1,0 +1,2 @@
+// The BiLSTM-CRF tagger of outermost mentions (Park et al. 2017, Table 12).
+(import 'baselines.libsonnet').crf
