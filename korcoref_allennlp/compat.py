@@ -8,7 +8,7 @@ from typing import Any
 
 
 def require_allennlp() -> None:
-    """AllenNLP's declared caps cannot be met from Python 3.11 on, so pip cannot install it for us."""
+    """From Python 3.11 on, pip cannot meet AllenNLP's caps, so it is installed apart."""
     if find_spec("allennlp") is None:
         raise ModuleNotFoundError(
             "AllenNLP is not installed. Run: pip install --no-deps allennlp==2.10.1",

@@ -24,7 +24,7 @@ class InputError(ValueError):
 
 
 class Morpheme(NamedTuple):
-    """Contracted morphemes (하 and 았 in 했) share characters, so `form` may differ from the text."""
+    """Contracted morphemes (하 and 았 in 했) share characters, and differ from the text."""
 
     start: int
     end: int

@@ -11,7 +11,7 @@ DIM = 16
 
 
 def _letters():
-    text = TRAIN.read_text("utf-8") + DEV.read_text("utf-8") + string.printable
+    text = TRAIN.read_text("utf-8") + DEV.read_text("utf-8") + string.printable + "학교"
     return sorted(set("".join(text.split())))
 
 

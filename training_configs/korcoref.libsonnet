@@ -284,7 +284,7 @@ local corpus_file(name) = std.extVar('KORCOREF_DATA') + '/' + name;
         // The paper's one rate, 0.05, is far too high for RMSprop.
         rmsprop: { type: 'rmsprop', lr: 0.002 },
       }[config.optimizer],
-      learning_rate_scheduler: { type: 'reduce_on_plateau', mode: 'max', factor: 0.5, patience: 2 },
+      learning_rate_scheduler: { type: 'korcoref_halving', patience: 2 },
     },
   },
 

@@ -148,7 +148,7 @@ class HeadDistanceIndexer(FeatureIndexer):
 
 @cache
 def _report_assumed(dtype: str) -> None:
-    logger.warning("The input has no dtype. Using %r, the only one that the model knows.", dtype)
+    logger.warning("This model needs a dtype, and the input has none. Assuming %r.", dtype)
 
 
 @TokenIndexer.register("korcoref_dtype")
@@ -176,14 +176,13 @@ class DocumentTypeIndexer(FeatureIndexer):
         ids = vocabulary.get_token_to_index_vocabulary(self.namespace)
         if label in ids:
             return ids[label]
-        known = sorted(name for name in ids if not name.startswith("@@"))
+        known = [name for name in ids if not name.startswith("@@")]  # commonest first
         if not known:  # its corpus had no types to tell apart
             return super()._id(NO_DTYPE, vocabulary)
-        if label == NO_DTYPE and len(known) == 1:
+        if label == NO_DTYPE:
             _report_assumed(known[0])
             return ids[known[0]]
-        fault = "the document has no dtype" if label == NO_DTYPE else f"unknown dtype {label!r}"
-        raise InputError(f"{fault}; the model knows {', '.join(known)}")
+        raise InputError(f"unknown dtype {label!r}; the model knows {', '.join(sorted(known))}")
 
 
 @TokenIndexer.register("korcoref_tagged_morpheme")

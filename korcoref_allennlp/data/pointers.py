@@ -45,7 +45,7 @@ def _indices(values: Sequence[int] | np.ndarray) -> TensorField:
 
 
 class PointerFields:
-    """Builds one passage's fields. `reach` counts its gold mentions by whether they can be found."""
+    """Builds a passage's fields. `reach` counts its gold mentions by whether they can be found."""
 
     def __init__(
         self, passage: Passage, criterion: str, all_morphemes: bool, max_mention: int, given: bool

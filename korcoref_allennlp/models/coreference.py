@@ -26,7 +26,7 @@ from korcoref_allennlp.modules.scorers import PointerScorer
 
 @Model.register("korcoref_coreference")
 class PointerCoreference(DocumentModel):
-    """Each candidate noun points at its antecedent, its mention's start and its antecedent's sentence.
+    """Each noun points at its antecedent, its mention's start and its antecedent's sentence.
 
     The defaults are the paper's model. An `encoder` that is not hierarchical removes the sentence
     module. docs/components.md describes each switch.

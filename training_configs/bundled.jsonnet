@@ -1,0 +1,24 @@
+// The second stage of the bundled model (`make model`). It starts from KORCOREF_ARCHIVE, which is
+// cpu.jsonnet trained on fiction, and goes on with every corpus together.
+local korcoref = import 'korcoref.libsonnet';
+local archive = std.extVar('KORCOREF_ARCHIVE');
+local wiki = korcoref.corpus('wiki');
+local fiction = korcoref.corpus('fiction');
+
+korcoref.default + korcoref.small + {
+  corpus:: {
+    train: [
+      wiki.train { copies: 4, hide_dtype: 0.25, swap_names: 0.5 },
+      fiction.train { hide_dtype: 0.1, swap_names: 0.5 },
+      { path: 'corpus/everyday/train', copies: 4, hide_dtype: 0.6, swap_names: 0.85 },
+    ],
+    dev: [wiki.dev, fiction.dev, 'corpus/everyday/dev.brackets'],
+  },
+  epochs:: 2,
+  encoder_options+:: { precision: 'auto' },
+  vocabulary: { type: 'extend', directory: archive },
+  model+: { initial_weights: archive },
+  data_loader: {
+    batch_sampler: { type: 'max_tokens_sampler', max_tokens: 500, sorting_keys: ['tokens'] },
+  },
+}

@@ -1,0 +1,9 @@
+// Fine-tunes the bundled model on your own documents, in KORCOREF_TRAIN and KORCOREF_DEV.
+// Set KORCOREF_ARCHIVE to the output of `korcoref model-path`.
+(import 'bundled.jsonnet') {
+  corpus:: { train: std.extVar('KORCOREF_TRAIN'), dev: std.extVar('KORCOREF_DEV') },
+  epochs:: 5,
+  encoder_lr:: 3e-5,
+  lr:: 3e-4,
+  trainer+: { learning_rate_scheduler+: { warmup_steps: 5 } },
+}
