@@ -11,12 +11,14 @@ local corpus_file(name) = std.extVar('KORCOREF_DATA') + '/' + name;
   corpus(name)::
     local splits(pattern, options={}) = {
       [split]: { path: corpus_file(pattern % split) } + options
-      for split in ['train', 'dev']
+      for split in ['train', 'dev', 'test']
     };
     {
       wiki: splits('ecmt/%s.conllu', { dtype: 'wiki' }),
       fiction: splits('koconovel/%s', { format: 'koconovel' }),
       nested: splits('konne/%s.jsonl', { format: 'doccano' }),
+      // Your own English mentions, for Table 13 of Park et al. 2017.
+      english: splits('english/%s.jsonl'),
     }[name],
 
   encoders:: {
@@ -70,8 +72,8 @@ local corpus_file(name) = std.extVar('KORCOREF_DATA') + '/' + name;
           surface: config.surface,
           max_pieces: config.max_pieces,
         },
-      dependency_tagger: optional(has('dep'), { type: 'korcoref_dependencies' }),
-      entity_tagger: optional(has('ner'), { type: 'korcoref_entities' }),
+      dependency_tagger: optional(has('dep') || has('sieves'), { type: 'korcoref_dependencies' }),
+      entity_tagger: optional(has('ner') || has('sieves'), { type: 'korcoref_entities' }),
       token_indexers: { subwords: { type: 'korcoref_subwords' } } + {
         // KorBERT's subwords carry their part of speech.
         [name]: { type: 'korcoref_' + name, with_tag: optional(name == 'morp', !korbert) }
@@ -188,6 +190,7 @@ local corpus_file(name) = std.extVar('KORCOREF_DATA') + '/' + name;
   // The paper's model with our additions.
   default:: $.paper + $.tuned + {
     encoder:: $.encoders.koelectra,
+    features+:: ['sieves'],
     hidden_dim:: 192,
     upper_layers:: 1,
     biaffine_dim:: 200,
@@ -203,7 +206,7 @@ local corpus_file(name) = std.extVar('KORCOREF_DATA') + '/' + name;
         mention_scores: true,
         reranker: { hidden_dim: 128, antecedents: 24, dropout: 0.1 },
       },
-      clustering: { link_threshold: 0.4 },
+      clustering: { link_threshold: 0.25, mention_threshold: 0.3 },
     },
   },
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import threading
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import groupby
 
@@ -29,6 +29,12 @@ def _kiwi() -> kiwipiepy.Kiwi:
         # No worker threads, so that a data loader can fork. Kiwi warns that 0 once meant all cores.
         warnings.simplefilter("ignore", DeprecationWarning)
         return kiwipiepy.Kiwi(num_workers=0, load_multi_dict=False)
+
+
+def join_morphemes(tagged: Sequence[tuple[str, str]]) -> tuple[str, list[Span]]:
+    """The text that (form, tag) pairs spell, and the span of each."""
+    with _LOCK:
+        return _kiwi().join(tagged, lm_search=False, return_positions=True)
 
 
 class KiwiAnalyzer(Analyzer):

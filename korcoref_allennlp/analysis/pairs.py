@@ -13,7 +13,7 @@ from korcoref_allennlp.analysis.speech import quotations
 from korcoref_allennlp.document import Morpheme
 
 # The number of values of each feature, in the order that `pair_features` gives them.
-FEATURE_SIZES = (36, 36, 36, 36, 16, 10, 8, 5)
+FEATURE_SIZES = (36, 36, 36, 36, 16, 10, 8, 5, 5)
 _CANDIDATE_DISTANCES = (2, 3, 4, 5, 7, 10, 14, 20, 28, 40, 56, 80, 128, 200, 320)
 _SENTENCE_DISTANCES = (1, 2, 3, 4, 5, 8, 12, 20, 32)
 
@@ -70,11 +70,12 @@ def pair_features(
     heads: Sequence[int],
     starts: Sequence[int],
     sentences: Sequence[int],
+    hinted: Sequence[int],
 ) -> np.ndarray:
     """Shape: (candidates, candidates, features), for a candidate and a possible antecedent.
 
-    Each candidate has its head, its likeliest start, the first morpheme of its eojeol and its
-    sentence.
+    Each candidate has its head, its likeliest start, the first morpheme of its eojeol, its
+    sentence, and its entity by the sieves or -1.
     """
 
     def letters(first: int, last: int) -> str:
@@ -108,11 +109,15 @@ def pair_features(
     )
     gap = start[:, None] - head
     placement = np.select([word[:, None] == word, gap <= 0, gap == 1, gap == 2], [1, 2, 3, 4], 0)
+    entity = np.array(hinted)
+    found = entity >= 0
+    sieves = np.where(found & (entity[:, None] == entity), 4, 2 * found[:, None] + found)
     features = [
         *map(string_relations, views),
         distance(np.arange(len(heads)), _CANDIDATE_DISTANCES),
         distance(np.array(sentences), _SENTENCE_DISTANCES),
         speech,
         placement,
+        sieves,
     ]
     return np.stack([feature.astype(np.uint8) for feature in features], axis=-1)

@@ -90,8 +90,9 @@ class Cutter:
             named_entities=layer(self._analysis.named_entities),
         )
         whole = self._document
+        dtype = whole.dtype and whole.dtype.lower()
         document = Document(
-            whole.text[start:end], whole.id, whole.dtype, analysis=analysis, origin=whole.origin
+            whole.text[start:end], whole.id, dtype, analysis=analysis, origin=whole.origin
         )
         if whole.annotated:
             groups: dict[int, list[tuple[int, int]]] = {}

@@ -146,6 +146,16 @@ class HeadDistanceIndexer(FeatureIndexer):
         return [OUTSIDE, *map(str, range(len(_HEAD_DISTANCES) + 1))]
 
 
+@TokenIndexer.register("korcoref_sieves")
+class SieveIndexer(FeatureIndexer):
+    """The morpheme's part in the rule baseline's answer. Our addition."""
+
+    namespace = "korcoref_sieves"
+
+    def label(self, token: KoreanToken) -> str:
+        return _required(token.hint, "sieves", "use the korcoref reader")
+
+
 @cache
 def _report_assumed(dtype: str) -> None:
     logger.warning("This model needs a dtype, and the input has none. Assuming %r.", dtype)

@@ -36,7 +36,8 @@ def swap_names(document: Document, chance: Random) -> Document:
     """A document that brings its own analysis is left as it is."""
     if document.analysis != Analysis():
         return document
-    text, swaps = list(document.text), {}
+    text = list(document.text)
+    swaps: dict[str, str] = {}
 
     def swap(position: int, old: str, peers: list[str]) -> None:
         if old not in swaps:

@@ -16,7 +16,7 @@ from korcoref_allennlp.analysis.interfaces import complete
 from korcoref_allennlp.analysis.passages import Cutter, Passage
 from korcoref_allennlp.data.analyzers import Analyzer, Kiwi, Tagger
 from korcoref_allennlp.data.corpus import corpora
-from korcoref_allennlp.data.indexers import FeatureIndexer
+from korcoref_allennlp.data.indexers import FeatureIndexer, SieveIndexer
 from korcoref_allennlp.data.tokens import morpheme_tokens
 from korcoref_allennlp.document import Analysis, Document, InputError
 
@@ -79,7 +79,7 @@ class PassageReader(DatasetReader):
         tokens = morpheme_tokens(document.text, sample, document.dtype)
         try:
             for indexer in self.token_indexers.values():
-                if isinstance(indexer, FeatureIndexer):
+                if isinstance(indexer, FeatureIndexer) and not isinstance(indexer, SieveIndexer):
                     indexer.tokens_to_indices(list(tokens), vocab)
         except InputError as error:
             raise document.error(error.cause) from None

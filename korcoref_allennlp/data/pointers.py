@@ -23,9 +23,10 @@ class Layout:
 
     passage: Passage
     criterion: Criterion
-    # For each candidate: its morpheme and its sentence.
+    # For each candidate: its morpheme, its sentence, and its entity by the sieves or -1.
     heads: Sequence[int]
     sentences: Sequence[int]
+    hinted: Sequence[int]
     # In a passage of given mentions, the span that each candidate stands for, if any.
     given: Sequence[Span | None] | None = None
 
@@ -82,8 +83,8 @@ class PointerFields:
         head, start = self._criterion.pointer(span) or (0, 0)
         return min(head - start, self._room(head) - 1)
 
-    def inputs(self, positions: Sequence[int]) -> dict[str, Field]:
-        """`positions` gives each morpheme's first token."""
+    def inputs(self, positions: Sequence[int], hinted: Sequence[int]) -> dict[str, Field]:
+        """Takes each morpheme's first token, and the entity that it heads by the sieves."""
         heads, bounds = np.array(self._heads, dtype=int), self._passage.sentence_bounds
         distances = np.arange(self._width)
         rooms = np.array([self._room(head) for head in self._heads], dtype=int)
@@ -92,7 +93,12 @@ class PointerFields:
         last = len(positions) - 1
         ends = [max(positions[b - 1], positions[min(b, last)] - 1) for b in bounds[1:]]
         layout = Layout(
-            self._passage, self._criterion, self._heads, sentences.tolist(), self._given
+            self._passage,
+            self._criterion,
+            self._heads,
+            sentences.tolist(),
+            [hinted[head] for head in self._heads],
+            self._given,
         )
         fields: dict[str, Field] = {
             # Shape: (candidates, max_mention). The tokens that each may point at, itself first.

@@ -9,11 +9,13 @@ from allennlp.data.fields import TextField
 
 from korcoref_allennlp.analysis.criteria import CRITERIA
 from korcoref_allennlp.analysis.passages import Passage
+from korcoref_allennlp.data.indexers import SieveIndexer
 from korcoref_allennlp.data.passage_reader import PassageReader
 from korcoref_allennlp.data.pointers import PointerFields
 from korcoref_allennlp.data.subwords import Subwords
 from korcoref_allennlp.data.teachers import Teachers
 from korcoref_allennlp.data.tokens import morpheme_tokens
+from korcoref_allennlp.rules.hints import sieve_hints
 
 
 @DatasetReader.register("korcoref")
@@ -45,9 +47,14 @@ class PointerReader(PassageReader):
     ) -> Instance:
         document = passage.document
         morphemes = morpheme_tokens(document.text, document.analysis, document.dtype)
+        hinted = [-1] * len(morphemes)
+        if any(isinstance(indexer, SieveIndexer) for indexer in self.token_indexers.values()):
+            labels, hinted = sieve_hints(document)
+            for morpheme, label in zip(morphemes, labels, strict=True):
+                morpheme.hint = label
         tokens, positions = self._subwords.split(document.text, morphemes)
         pointers = PointerFields(passage, *self._pointing, given)
-        fields = {"tokens": TextField(list(tokens)), **pointers.inputs(positions)}
+        fields = {"tokens": TextField(list(tokens)), **pointers.inputs(positions, hinted)}
         if reach is not None:
             fields.update(pointers.gold())
             reach.update(pointers.reach)

@@ -17,7 +17,7 @@ OUTSIDE = "O"
 class KoreanToken(Token):
     """A morpheme or a subword. A special token has no `idx`."""
 
-    __slots__ = ("candidate", "dtype", "starts_entity", "starts_morpheme", "starts_word")
+    __slots__ = ("candidate", "dtype", "hint", "starts_entity", "starts_morpheme", "starts_word")
 
     def __init__(
         self,
@@ -27,6 +27,7 @@ class KoreanToken(Token):
         starts_morpheme: bool = False,
         starts_entity: bool = False,
         candidate: bool = False,
+        hint: str | None = None,
         **kwargs: Any,
     ) -> None:
         super().__init__(text, **kwargs)
@@ -35,6 +36,7 @@ class KoreanToken(Token):
         self.starts_morpheme = starts_morpheme
         self.starts_entity = starts_entity
         self.candidate = candidate
+        self.hint = hint
 
     @property
     def special(self) -> bool:
@@ -49,6 +51,7 @@ class KoreanToken(Token):
             starts_morpheme=first,
             starts_entity=first and self.starts_entity,
             candidate=first and self.candidate,
+            hint=self.hint,
             idx=start,
             idx_end=end,
             tag_=self.tag_,
@@ -111,7 +114,7 @@ def as_korean(tokens: Sequence[Token]) -> list[KoreanToken]:
             text = token.text or ""
             start = end + 1 if token.idx is None else token.idx
             label = token.ent_type_
-            prefixed = label is not None and label.startswith(("B-", "I-"))
+            prefixed = (label or "").startswith(("B-", "I-"))
             kind = label[2:] if prefixed else OUTSIDE if label == "" else label
             token, end, entity = (
                 KoreanToken(

@@ -44,8 +44,6 @@ class Reader(NamedTuple):
 class Writer(NamedTuple):
     render: Callable[[Iterable[Document], Losses], Iterator[str]]
     endings: tuple[str, ...] = ()
-    # Whether two outputs, one after the other, make a valid file.
-    appendable: bool = True
 
 
 def _render_page(documents: Iterable[Document], losses: Losses) -> Iterator[str]:
@@ -73,7 +71,7 @@ WRITERS: dict[str, Writer] = {
     "conllu": Writer(conllu_writer.render, (".conllu",)),
     "conll2012": Writer(conll2012.render, (".conll", "_conll", ".conll2012", ".response")),
     "text": Writer(text.render, (".txt",)),
-    "html": Writer(_render_page, (".html", ".htm"), appendable=False),
+    "html": Writer(_render_page, (".html", ".htm")),
 }
 
 

@@ -85,7 +85,7 @@ def _span(item: object, tokens: list[Span]) -> Span:
 
 def _spell(tagged: list[tuple[str, str]]) -> tuple[str, list[Span]]:
     """A sentence with the spaces and contractions that its morphemes imply, and their spans."""
-    from korcoref_allennlp.analysis.kiwi import _LOCK, _kiwi  # no other format loads Kiwi
+    from korcoref_allennlp.analysis.kiwi import join_morphemes  # no other format loads Kiwi
 
     known = [
         (
@@ -95,7 +95,6 @@ def _spell(tagged: list[tuple[str, str]]) -> tuple[str, list[Span]]:
         for form, tag in ((form, tag.upper()) for form, tag in tagged)
     ]
     try:
-        with _LOCK:
-            return _kiwi().join(known, lm_search=False, return_positions=True)
+        return join_morphemes(known)
     except ValueError as error:
         raise InputError(f"the morphemes cannot be joined into text: {error}") from None

@@ -25,6 +25,7 @@ def _features(layouts: list[Layout], distances: torch.Tensor) -> torch.Tensor:
                 heads,
                 [head - distance for head, distance in zip(heads, back, strict=False)],
                 layout.sentences,
+                layout.hinted,
             )
             row[: len(heads), : len(heads)] = torch.from_numpy(found)
     return features.to(distances.device)

@@ -12,6 +12,8 @@ from korcoref_allennlp.modules.positions import select
 class FeatureWeights(torch.nn.Module):
     """The sum of a learned vector for each feature's value."""
 
+    _offsets: torch.Tensor
+
     def __init__(self, dim: int, scale: float) -> None:
         super().__init__()
         self._table = EmbeddingBag(sum(FEATURE_SIZES), dim, mode="sum")

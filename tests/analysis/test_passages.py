@@ -14,7 +14,9 @@ from korcoref_allennlp.decoding.joining import Joiner
 from korcoref_allennlp.document import Document, InputError
 
 PIECES = ["그는", "민준", "이", "했다.", " ", "\r\n", "\u3000", "\u200b", "한", "😀", "\ud83d", '"']
-TEXTS = st.lists(st.sampled_from([*PIECES, unicodedata.normalize("NFD", "한글")]), max_size=30).map("".join)
+TEXTS = st.lists(st.sampled_from([*PIECES, unicodedata.normalize("NFD", "한글")]), max_size=30).map(
+    "".join
+)
 
 
 @given(TEXTS)

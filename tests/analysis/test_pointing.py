@@ -30,9 +30,16 @@ def span(document, phrase):
 
 def test_the_worked_example():
     document = analysed(
-        "세종대왕/NNP+은/JX 조선/NNP+의/JKG 4/SN+대/NNB 군주/NNG+이/VCP+며/EC 언어학자/NNG+이/VCP+다/EC"
+        "세종대왕/NNP+은/JX 조선/NNP+의/JKG 4/SN+대/NNB "
+        "군주/NNG+이/VCP+며/EC 언어학자/NNG+이/VCP+다/EC"
     )
-    mentions = ["세종대왕은", "조선의", "4대", "조선의 4대 군주이며", "조선의 4대 군주이며 언어학자이다"]
+    mentions = [
+        "세종대왕은",
+        "조선의",
+        "4대",
+        "조선의 4대 군주이며",
+        "조선의 4대 군주이며 언어학자이다",
+    ]
     pointers = dict(Criterion("Md2", document).pointer(span(document, m)) for m in mentions)
     assert [pointers.get(i, 12) for i in range(12)] == [12, 0, 12, 2, 12, 4, 12, 12, 2, 12, 12, 2]
 

@@ -1,6 +1,10 @@
 import pytest
 import torch
-from allennlp.modules.seq2seq_encoders import GruSeq2SeqEncoder, LstmSeq2SeqEncoder, PassThroughEncoder
+from allennlp.modules.seq2seq_encoders import (
+    GruSeq2SeqEncoder,
+    LstmSeq2SeqEncoder,
+    PassThroughEncoder,
+)
 from allennlp.nn import Activation
 from torch.testing import assert_close
 

@@ -1,0 +1,1 @@
+"""Reruns the papers' tables on public data: `python -m experiments --help`."""

@@ -1,0 +1,69 @@
+"""Trains a table's rows and writes it to FOLDER. Run it again to resume. It reads KORCOREF_DATA."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import shlex
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from experiments.report import hardware, markdown
+from experiments.runs import Runs
+from experiments.tables import TABLES
+from korcoref_allennlp.scoring import Scorer
+
+FIRST_SEED = 13
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser("python -m experiments", description=__doc__)
+    parser.add_argument("table", choices=TABLES, help="the paper's year and the table's number")
+    parser.add_argument("--folder", type=Path, default=Path("build/experiments"))
+    parser.add_argument("--corpus", help="wiki, fiction, nested or english; default: the table's")
+    parser.add_argument("--split", choices=("dev", "test"), help="default: the paper's")
+    parser.add_argument("--seeds", type=int, help="how many; default: 3 for 2023-2 and 2023-8")
+    parser.add_argument("--rows", nargs="+", metavar="NAME", help="default: all")
+    parser.add_argument("--settings", default="", help="jsonnet fields for every row")
+    parser.add_argument("--samples", type=int, default=10_000, help="of the bootstrap")
+    return parser
+
+
+def main(arguments: Sequence[str]) -> str:
+    parser = _parser()
+    options = parser.parse_args(arguments)
+    table = TABLES[options.table]
+    if "KORCOREF_DATA" not in os.environ:
+        parser.error("set KORCOREF_DATA to the folder of the corpora")
+    names = [row.name for row in table.rows]
+    if unknown := set(options.rows or ()) - set(names):
+        parser.error(f"no row is named {unknown.pop()!r}; the rows are {names}")
+    corpus, split = options.corpus or table.corpus, options.split or table.split
+    seeds = [FIRST_SEED + i for i in range(options.seeds or table.seeds)]
+    runs, scorer = Runs(options.folder, corpus, options.settings), Scorer()
+
+    counts, notes = {}, ""
+    for row in (row for row in table.rows if row.name in (options.rows or names)):
+        if row.needs and row.needs not in os.environ:
+            notes += f"\n{row.name} was not run: {row.needs} is not set.\n"
+            continue
+        counts[row.name] = np.array(
+            [[scorer.count(*pair) for pair in runs.pairs(row, seed, split)] for seed in seeds]
+        )
+    if not counts:
+        parser.error(notes.strip())
+    report = (
+        f"## {options.table}: {table.title}, on {corpus}-{split}\n\n"
+        f"{markdown(counts, table.metrics, options.samples)}\n"
+        "A score is followed by its difference from the first row, with a 95% interval.\n"
+        f"`{parser.prog} {shlex.join(arguments)}`; seeds {seeds}; {hardware()}.\n{notes}"
+    )
+    (options.folder / f"{options.table}-{corpus}-{split}.md").write_text(report, "utf-8")
+    return report
+
+
+if __name__ == "__main__":
+    print(main(sys.argv[1:]))

@@ -1,0 +1,83 @@
+"""Trains a row and predicts with it. Whatever is finished on disk is not done again."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import _jsonnet
+
+from experiments.tables import Row
+from korcoref_allennlp import Document, Resolver, formats
+from korcoref_allennlp.scoring import pair_documents
+
+CONFIGS = Path(__file__).parent.parent / "training_configs"
+
+
+def _evaluate(snippet: str, variables: dict[str, str]) -> Any:
+    source = f"local korcoref = import 'korcoref.libsonnet'; {snippet}"
+    return json.loads(_jsonnet.evaluate_snippet(str(CONFIGS / "row"), source, ext_vars=variables))
+
+
+@dataclass(frozen=True)
+class Runs:
+    """A run's folder is named for its whole config, so tables share the rows that they agree on."""
+
+    folder: Path
+    corpus: str
+    # Jsonnet fields that are added to every row.
+    settings: str = ""
+
+    def _variables(self) -> dict[str, str]:
+        return {**os.environ, "KORCOREF_CORPUS": self.corpus}
+
+    def config(self, row: Row, seed: int) -> dict[str, Any]:
+        """Trains the rows whose archives it names."""
+        archives = {name: str(self.archive(other, seed)) for name, other in row.archives.items()}
+        steps = [f"seed:: {seed}", *filter(str.strip, row.settings.split("\n")), self.settings]
+        snippet = f"(import '{row.config}.jsonnet')" + "".join(f" {{{step}}}" for step in steps)
+        return _evaluate(snippet, self._variables() | archives)
+
+    def archive(self, row: Row, seed: int) -> Path:
+        config = self.config(row, seed)
+        digest = hashlib.sha256(json.dumps(config, sort_keys=True).encode()).hexdigest()
+        run = self.folder / f"{self.corpus}-{digest[:10]}"
+        archive, done = run / "model.tar.gz", run / "done"
+        if not done.exists():
+            import_module("korcoref_allennlp.plugin")
+            from allennlp.commands.train import train_model
+            from allennlp.common import Params
+
+            resume = any(run.glob("training_state_*"))
+            train_model(Params(config), run, resume, not resume, file_friendly_logging=True)
+            done.touch()
+        return archive
+
+    def gold(self, split: str) -> list[Document]:
+        from korcoref_allennlp.data.corpus import corpora
+
+        snippet = f"({{corpus:: korcoref.corpus('{self.corpus}')}} {{{self.settings}}}).corpus"
+        path = _evaluate(f"{snippet}.{split}", self._variables())
+        return [document for corpus in corpora(path, {}) for document in corpus.documents()]
+
+    def predictions(self, row: Row, seed: int, split: str) -> Path:
+        """From raw text, or from the mentions of the row's detector."""
+        archive = self.archive(row, seed)
+        given = row.mentions and self.predictions(row.mentions, seed, split)
+        path = archive.with_name(f"{split}-{given.parent.name if given else 'raw'}.jsonl")
+        if not path.exists():
+            raw = (Document(d.text, d.id, d.dtype) for d in self.gold(split))
+            resolver = Resolver.load(archive, precision="fp32", given_mentions=bool(given))
+            partial = path.with_suffix(".partial")
+            with partial.open("w", encoding="utf-8", newline="") as file:
+                formats.write(resolver.stream(formats.read(given) if given else raw), file, "jsonl")
+            partial.replace(path)
+        return path
+
+    def pairs(self, row: Row, seed: int, split: str) -> list[tuple[Document, Document]]:
+        return pair_documents(self.gold(split), formats.read(self.predictions(row, seed, split)))
