@@ -31,7 +31,8 @@ def encoder(tmp_path_factory):
 @pytest.fixture(scope="session")
 def archive(tmp_path_factory, encoder):
     """The default model, trained until it has learned the fixtures."""
-    config = tiny.config("default", encoder, "epochs:: 30, lr:: 1e-2, dropout:: 0")
+    warmup = "trainer+: {learning_rate_scheduler+: {warmup_steps: 5}}"
+    config = tiny.config("default", encoder, f"epochs:: 30, lr:: 1e-2, dropout:: 0, {warmup}")
     return tiny.train(config, tmp_path_factory.mktemp("default"))
 
 

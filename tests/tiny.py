@@ -73,7 +73,6 @@ def config(name, encoder, settings="", **variables):
           encoder+:: {{ name: {json.dumps(encoder)}, dim: {DIM} }},
           encoder_options+:: {{ layers: 2, frozen_layers: 0, training_precision: 'fp32' }},
           hidden_dim:: 16, biaffine_dim:: 16, feature_dim:: 4, epochs:: 1, batch_size:: 3,
-          trainer+: {{ num_epochs: $.epochs }},
         }} {{ {settings} }}""",
         **variables,
     )

@@ -8,13 +8,16 @@ local fiction = korcoref.corpus('fiction');
 korcoref.default + korcoref.small + {
   corpus:: {
     train: [
-      wiki.train { copies: 4, hide_dtype: 0.25, swap_names: 0.5 },
-      fiction.train { hide_dtype: 0.1, swap_names: 0.5 },
-      { path: 'corpus/everyday/train', copies: 4, hide_dtype: 0.6, swap_names: 0.85 },
+      wiki.train { copies: 10, hide_dtype: 0.25, swap_names: 0.5 },
+      // Without a dtype the model finds all entities, and fiction marks only characters.
+      fiction.train { hide_dtype: 0, swap_names: 0.5 },
+      fiction.train { format: 'koconovel-whole', hide_dtype: 0 },
+      { path: 'corpus/everyday/train', copies: 8, hide_dtype: 0.65, swap_names: 0.85 },
     ],
     dev: [wiki.dev, fiction.dev, 'corpus/everyday/dev.brackets'],
   },
-  epochs:: 2,
+  // Copies take the place of epochs, since each is augmented afresh.
+  epochs:: 1,
   encoder_options+:: { precision: 'auto' },
   vocabulary: { type: 'extend', directory: archive },
   model+: { initial_weights: archive },

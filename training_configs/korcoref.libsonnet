@@ -228,6 +228,7 @@ local corpus_file(name) = std.extVar('KORCOREF_DATA') + '/' + name;
     pretrained_file:: null,
     // Of the encoder's two directions together, and of the decoder.
     hidden_dims:: [200, 100],
+    epochs:: 40,
     seed:: 13,
 
     local gru(input_dim, hidden_dim, bidirectional) = {
@@ -277,7 +278,7 @@ local corpus_file(name) = std.extVar('KORCOREF_DATA') + '/' + name;
     },
     data_loader: { batch_sampler: { type: 'bucket', batch_size: 8, sorting_keys: ['tokens'] } },
     trainer: {
-      num_epochs: 40,
+      num_epochs: config.epochs,
       patience: 6,
       validation_metric: '+mention_eojeol',
       grad_norm: 5.0,

@@ -95,7 +95,7 @@ class BiSru(Seq2SeqEncoder):
         if backend not in ("auto", "sru"):
             raise ConfigurationError(f'backend is "auto" or "sru", not {backend!r}')
         self._input_dim, self._output_dim, self._backend = input_dim, 2 * hidden_dim, backend
-        self.rnn_lst = torch.nn.ModuleList(
+        self.rnn_lst: Any = torch.nn.ModuleList(
             _Layer(2 * hidden_dim if i else input_dim, hidden_dim, dropout * (i < num_layers - 1))
             for i in range(num_layers)
         )

@@ -1,5 +1,7 @@
 """A GRU whose activation can be chosen (Park et al. 2017, Table 6). torch's has only tanh."""
 
+from typing import Any
+
 import torch
 from allennlp.modules import Seq2SeqEncoder
 from allennlp.nn import Activation
@@ -13,7 +15,7 @@ class ActivatedGru(Seq2SeqEncoder):
     ) -> None:
         super().__init__()
         # The cells only hold the parameters, in torch's layout.
-        self.cells = torch.nn.ModuleList(
+        self.cells: Any = torch.nn.ModuleList(
             torch.nn.GRUCell(input_size, hidden_size) for _ in range(1 + bidirectional)
         )
         self._activation = activation

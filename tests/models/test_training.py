@@ -208,3 +208,15 @@ def test_shards_are_even_and_hold_each_document_once(ranks):
     assert len(set(map(len, shards))) == 1
     read = [i["source"].metadata.id for shard in shards for i in shard if i["weight"].tensor]
     assert sorted(read) == sorted(document.id for document in formats.read(tiny.TRAIN))
+
+
+def test_fine_tuning_starts_from_an_archive_and_learns_a_new_dtype(tmp_path, encoder):
+    first = tiny.train(tiny.config("cpu", encoder), tmp_path / "first")
+    corpus = tmp_path / "law.brackets"
+    corpus.write_text("law\t[원고|1]가 왔다. [그|1]는 앉았다.\n", "utf-8")
+    settings = f"corpus:: {{train: {json.dumps(str(corpus))}, dev: self.train}}, lr:: 0"
+    config = tiny.config("finetune", encoder, settings, KORCOREF_ARCHIVE=str(first))
+    second = tiny.train(config, tmp_path / "second")
+    name = "start_scorer._source.weight"
+    torch.testing.assert_close(weights(second)[name], weights(first)[name])
+    assert Resolver.load(second)(TEXT, "law").annotated
