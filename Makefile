@@ -22,7 +22,7 @@ $(INSTALLED): requirements/$(STACK).txt setup.cfg
 	touch $@
 
 test: $(INSTALLED)
-	$(BIN)/pytest
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

@@ -2,5 +2,5 @@
 local korcoref = import 'korcoref.libsonnet';
 
 korcoref.default + korcoref.small + {
-  epochs:: if std.extVar('KORCOREF_CORPUS') == 'wiki' then 10 else 3,
+  epochs:: if std.extVar('KORCOREF_CORPUS') == 'wiki' then 10 else 2,
 }

@@ -1,5 +1,6 @@
 import io
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 
@@ -45,7 +46,9 @@ def udapi_entities():
 
     def entities(conllu):
         document = Document()
-        document.from_conllu_string(conllu)
+        # Udapi collects garbage after each read, which is slow once torch is imported.
+        with patch("udapi.core.basereader.gc"):
+            document.from_conllu_string(conllu)
         return sorted(
             sorted("".join(word.form for word in mention.words) for mention in entity.mentions)
             for entity in document.coref_entities
