@@ -75,6 +75,10 @@ class WindowedTransformer(TokenEmbedder):
         self.transformer = AutoModel.from_config(config).float()
         if hasattr(self.transformer, "pooler"):
             self.transformer.pooler = None  # unused parameters crash distributed training
+        for module in self.transformer.modules():
+            # The stock stack saves this constant with the weights, and the current one does not.
+            if (positions := getattr(module, "position_ids", None)) is not None:
+                module.register_buffer("position_ids", positions, persistent=False)
         if not is_archive(serialization_dir):
             self._load_pretrained(model_name, max_pieces)
         if frozen_layers is not None:
