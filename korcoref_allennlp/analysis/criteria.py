@@ -41,9 +41,14 @@ class Criterion:
         return self.words[head][self._ends[0]], self.words[start][self._ends[1]]
 
     def mention(self, source: int, target: int) -> tuple[Span, Span] | None:
-        """The span and the head that a pointer stands for, without particles. None if empty."""
+        """The span and the head that a pointer stands for, without particles.
+
+        None if it is empty, or starts at the particle or ending of the word before.
+        """
         if self._ends is not None:
             source, target = self.words[source][LAST], self.words[target][FIRST]
+        if target > self.words[target][FIRST] and self._morphemes[target].tag[:1] in ("J", "E"):
+            return None
         start = self._morphemes[target].start
         head = self._index.last_content(range(target, source + 1))
         end = self._morphemes[head].end

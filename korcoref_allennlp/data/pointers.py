@@ -35,8 +35,10 @@ class Layout:
         head = self.heads[candidate]
         found = self.criterion.mention(head, head - distance)
         span = self.given[candidate] if self.given else None
-        if span is None or found is None:
+        if span is None:
             return found
+        if found is None:
+            return span, span
         start, end = max(span[0], found[1][0]), min(span[1], found[1][1])
         return span, (start, end) if start < end else span
 

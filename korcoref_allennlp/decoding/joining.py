@@ -16,7 +16,7 @@ from korcoref_allennlp.analysis.morphology import MorphemeIndex
 from korcoref_allennlp.analysis.normalise import normalise
 from korcoref_allennlp.analysis.passages import Passage
 from korcoref_allennlp.analysis.speech import quotations
-from korcoref_allennlp.document import Detail, Document, SentenceScores, Span
+from korcoref_allennlp.document import Detail, Document, Morpheme, SentenceScores, Span
 
 _NARRATOR = "<narrator>"
 # A name remembers only its latest bearers, which bounds the search.
@@ -32,6 +32,12 @@ class Profile(NamedTuple):
     proper: set[str]
 
 
+def _is_anaphor(words: Sequence[Morpheme]) -> bool:
+    """Kiwi may end an unknown name in a pronoun or a numeral, so only a whole word counts."""
+    apart = len(words) == 1 or words[-2].end < words[-1].start
+    return words[0].tag in ("NP", "MM", "IC") or (apart and words[-1].tag in ("NP", "NR"))
+
+
 def _profiles(passage: Passage, groups: Sequence[Sequence[Span]]) -> list[Profile]:
     text, morphemes = passage.document.text, passage.morphemes
     index, quoted = MorphemeIndex(morphemes), quotations(text, morphemes)
@@ -44,8 +50,10 @@ def _profiles(passage: Passage, groups: Sequence[Sequence[Span]]) -> list[Profil
             words = morphemes[index.covering(span)[0] : head + 1]
             if words[0].tag == "NP" and words[0].form == "나" and len(words) == 1:
                 profile.names[_NARRATOR] += not quoted[head]
-            elif words[0].tag not in ("NP", "MM", "IC") and words[-1].tag not in ("NP", "NR"):
-                profile.names["".join(normalise(text[span[0] : words[-1].end]).split())] += 1
+            elif not _is_anaphor(words):
+                name = "".join(normalise(text[span[0] : words[-1].end]).split())
+                # 점순이 is 점순.
+                profile.names[name[:2] + name[2:].removesuffix("이")] += 1
                 profile.proper.update(normalise(w.form) for w in words if w.tag == "NNP")
     return [Profile(+names, proper) for names, proper in profiles]
 

@@ -84,3 +84,8 @@ def test_two_people_who_share_a_title_stay_apart_across_passages():
 def test_the_narrator_is_carried_and_other_pronouns_are_not():
     sentences = [("나는 갔다.", ["나"]), ("그는 왔다.", ["그"])] * 2
     assert _joined(sentences) == [["나", "나"], ["그"], ["그"]]
+
+
+def test_a_name_that_kiwi_takes_apart_is_carried():
+    sentences = [("점순이는 웃었다.", ["점순이"]), ("점순이가 왔다.", ["점순"])]
+    assert _joined(sentences) == [["점순이", "점순"]]

@@ -114,3 +114,10 @@ def test_a_candidate_joins_the_entity_with_the_most_probability():
     antecedents[3, :3] = 0.3, 0.3, 0.4
     entities = link(antecedents, np.array([0.2, 1, 0.7, 1, 0.1]), 0.5, 0.5)
     assert entities == [{0: 0.9, 1: 0.9, 3: 0.6}, {2: 0.7}]
+
+
+def test_a_mention_never_starts_inside_the_ending_of_the_word_before():
+    document = analysed("늙/VA+은/ETM 구렁이/NNG")
+    criterion = Criterion("Md3", document)
+    assert criterion.mention(2, 1) is None
+    assert criterion.mention(2, 0)[0] == span(document, "늙은 구렁이")
