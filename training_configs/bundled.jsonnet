@@ -20,7 +20,7 @@ korcoref.default + korcoref.small + {
   epochs:: 1,
   encoder_options+:: { precision: 'auto' },
   vocabulary: { type: 'extend', directory: archive },
-  model+: { initial_weights: archive },
+  model+: { initial_weights: archive, clustering+: { link_threshold: 0.3 } },
   data_loader: {
     batch_sampler: { type: 'max_tokens_sampler', max_tokens: 500, sorting_keys: ['tokens'] },
   },
