@@ -2,15 +2,22 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from functools import cached_property
+from itertools import accumulate, pairwise
 from typing import TypeVar
 
 from korcoref_allennlp.document import Analysis, Document, Labelled, Morpheme
 
 _Spanned = TypeVar("_Spanned", Morpheme, Labelled)
+_CHARACTERS_A_UNIT = 8
+
+
+def _size(morpheme: Morpheme) -> int:
+    """A long morpheme, such as a URL, has many subwords and counts as several."""
+    return 1 + len(morpheme.form) // _CHARACTERS_A_UNIT
 
 
 @dataclass(frozen=True)
@@ -29,6 +36,10 @@ class Passage:
     def morphemes(self) -> tuple[Morpheme, ...]:
         return self.document.analysis.morphemes or ()
 
+    @cached_property
+    def size(self) -> int:
+        return sum(map(_size, self.morphemes))
+
 
 class Cutter:
     """Sentences of more than `max_sentence` morphemes count as several."""
@@ -38,20 +49,24 @@ class Cutter:
         self._morphemes = analysis.morphemes or ()
         starts = {bisect_left(self._morphemes, (start,)) for start, _ in analysis.sentences or ()}
         total = len(self._morphemes)
-        sentences = pairwise(sorted({0, total, *starts}))
-        self._bounds = [i for start, end in sentences for i in range(start, end, max_sentence)]
-        self._bounds.append(total)
+        before = [0, *accumulate(map(_size, self._morphemes))]
+        self._bounds = [0]
+        for end in sorted({total, *starts}):
+            while (start := self._bounds[-1]) < end:
+                fitting = bisect_right(before, before[start] + max_sentence) - 1
+                self._bounds.append(min(end, max(start + 1, fitting)))
+        self._size_before = [before[bound] for bound in self._bounds]
         self._mentions = sorted(
             (span, entity) for entity, group in enumerate(document.groups) for span in group
         )
 
     def windows(self, max_morphemes: int, overlap: int) -> Iterator[Passage]:
         """Passages of at most `max_morphemes`, each repeating up to `overlap` of the one before."""
-        bounds, own = self._bounds, 0
+        bounds, own = self._size_before, 0
         while own < len(bounds) - 1:
-            context = min(overlap, max_morphemes - (bounds[own + 1] - bounds[own]))
+            context = max(0, min(overlap, max_morphemes - (bounds[own + 1] - bounds[own])))
             first = bisect_left(bounds, bounds[own] - context)
-            last = bisect_left(bounds, bounds[first] + max_morphemes + 1) - 1
+            last = max(own + 1, bisect_right(bounds, bounds[first] + max_morphemes) - 1)
             yield self._passage(first, own, last)
             own = last
 

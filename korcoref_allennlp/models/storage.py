@@ -28,7 +28,7 @@ def restore_rows(weights: dict[str, torch.Tensor], *_: Any) -> None:
     """A hook for `load_state_dict`, which would copy bare int8 values without complaint."""
     for key in [key for key in weights if key.endswith(_SCALE)]:
         name = key.removesuffix(_SCALE)
-        weights[name] = weights[name].float() * weights.pop(key)
+        weights[name] = weights[name].float().mul_(weights.pop(key))
 
 
 def load_initial_weights(model: Model, archive: str | None) -> None:

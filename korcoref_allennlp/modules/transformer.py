@@ -3,6 +3,7 @@
 import json
 import math
 from functools import cache
+from itertools import chain
 from typing import Any, Optional
 
 import torch
@@ -15,6 +16,7 @@ from korcoref_allennlp.data.assets import asset, is_archive
 from korcoref_allennlp.data.pieces import load_pieces
 
 PRECISIONS = ("fp32", "auto")
+_WINDOWS_AT_ONCE = 16  # bounds the memory of prediction
 
 
 @cache
@@ -136,7 +138,11 @@ class WindowedTransformer(TokenEmbedder):
         padding = self.transformer.config.pad_token_id or 0
         ids = pad_sequence(windows, batch_first=True, padding_value=padding)
         attention = pad_sequence([torch.ones_like(w) for w in windows], batch_first=True)
-        encoded = self.transformer(input_ids=ids, attention_mask=attention)[0]
+        step = len(windows) if self.training else _WINDOWS_AT_ONCE
+        encoded = chain.from_iterable(
+            self.transformer(input_ids=some, attention_mask=mask)[0]
+            for some, mask in zip(ids.split(step), attention.split(step), strict=True)
+        )
         parts: list[list[torch.Tensor]] = [[] for _ in rows]
         for states, (number, own) in zip(encoded, kept, strict=True):
             parts[number].append(states[own])

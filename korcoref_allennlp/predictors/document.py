@@ -17,7 +17,7 @@ from korcoref_allennlp.models.clustering import KEEP_SENTENCE_SCORES
 from korcoref_allennlp.rewriting import rewrite
 
 # A batch holds at most this many morphemes, padding included, unless one passage has more.
-_BATCH_MORPHEMES = 2000
+_BATCH_MORPHEMES = 1200
 
 
 class Job(NamedTuple):
@@ -121,8 +121,8 @@ class DocumentPredictor(Predictor):
 
 def _batches(passages: Iterable[Passage]) -> Iterator[list[Passage]]:
     batch: list[Passage] = []
-    for passage in sorted(passages, key=lambda passage: len(passage.morphemes)):
-        if batch and (len(batch) + 1) * len(passage.morphemes) > _BATCH_MORPHEMES:
+    for passage in sorted(passages, key=lambda passage: passage.size):
+        if batch and (len(batch) + 1) * passage.size > _BATCH_MORPHEMES:
             yield batch
             batch = []
         batch.append(passage)

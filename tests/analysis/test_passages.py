@@ -52,6 +52,17 @@ def test_windows_are_bounded_and_cover_each_morpheme_once(lengths, overlap):
     assert owned == [morpheme.start for morpheme in analysis.morphemes]
 
 
+@given(st.lists(st.integers(1, 200), max_size=20), st.integers(0, 8))
+def test_long_morphemes_count_as_several(lengths, overlap):
+    document = Document(" ".join("가" * length for length in lengths))
+    owned = []
+    for passage in Cutter(document, complete(document, WordAnalyzer()), 4).windows(16, overlap):
+        sizes = [len(morpheme.form) for morpheme in passage.morphemes]
+        assert len(sizes) == 1 or sum(sizes) <= 16 * 8
+        owned += [len(m.form) for m in passage.morphemes if m.end > passage.context]
+    assert owned == lengths
+
+
 @pytest.mark.parametrize("marks", ['""', "“”"])
 def test_quotations_are_numbered(marks):
     text = "a {0}b c.{1} d\n{0}e{1}f".format(*marks)
