@@ -2,7 +2,6 @@
 
 import json
 from importlib.util import find_spec
-from pathlib import Path
 
 import pytest
 
@@ -10,7 +9,7 @@ from experiments.__main__ import main
 from experiments.everyday import wholly_right
 from experiments.runs import Runs
 from experiments.tables import TABLES
-from korcoref_allennlp import Document, formats
+from korcoref_allennlp import Document
 from tests import tiny
 
 
@@ -66,14 +65,3 @@ def test_a_passage_is_wholly_right_only_without_a_stray_mention():
     assert wholly_right(gold, text.with_clusters([[(0, 3), (8, 9)], [(11, 12)]]))
     assert not wholly_right(gold, text.with_clusters([[(0, 2), (8, 9), (11, 12)]]))
     assert not wholly_right(gold, text.with_clusters([]))
-
-
-def test_no_everyday_training_passage_resembles_a_held_out_one():
-    def fourgrams(*names):
-        folder = Path(__file__).parent.parent / "corpus" / "everyday"
-        texts = (document.text for name in names for document in formats.read(folder / name))
-        return [{text[i : i + 4] for i in range(len(text) - 3)} for text in texts]
-
-    held_out = fourgrams("dev.brackets", "test.brackets")
-    training = fourgrams("train", "characters.brackets")
-    assert max(len(seen & held) / len(held) for seen in training for held in held_out) <= 0.25

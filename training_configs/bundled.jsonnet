@@ -12,8 +12,7 @@ korcoref.default + korcoref.small + {
       // Without a dtype the model finds all entities, and fiction marks only characters.
       fiction.train { hide_dtype: 0, swap_names: 0.5 },
       fiction.train { format: 'koconovel-whole', hide_dtype: 0 },
-      { path: 'corpus/everyday/train', copies: 6, hide_dtype: 0.65, swap_names: 0.85 },
-      { path: 'corpus/everyday/characters.brackets', copies: 3, hide_dtype: 0, swap_names: 0.85 },
+      { path: 'corpus/everyday/train', copies: 8, hide_dtype: 0.65, swap_names: 0.85 },
     ],
     dev: [wiki.dev, fiction.dev, 'corpus/everyday/dev.brackets'],
   },
