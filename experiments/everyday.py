@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import argparse
 import json
+from collections.abc import Iterable
 from itertools import chain
 from pathlib import Path
 
@@ -21,12 +22,26 @@ def wholly_right(gold: Document, predicted: Document) -> bool:
     return found == set(map(frozenset, gold.clusters))
 
 
+def unlike(passages: Iterable[Document], training: Iterable[Document]) -> list[Document]:
+    """The passages of whose character 4-grams no training passage holds more than a quarter."""
+
+    def fourgrams(document: Document) -> set[str]:
+        return {document.text[i : i + 4] for i in range(len(document.text) - 3)}
+
+    seen = [fourgrams(document) for document in training]
+    held_out = ((passage, fourgrams(passage)) for passage in passages)
+    return [p for p, own in held_out if all(4 * len(own & other) <= len(own) for other in seen)]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser("python -m experiments.everyday", description=__doc__)
     parser.add_argument("passages", type=Path, help="corpus/everyday/dev.brackets or test.brackets")
     parser.add_argument("--model", type=Path, help="default: the bundled one")
+    parser.add_argument("--unlike", type=Path, help="leave out passages that resemble one of these")
     options = parser.parse_args()
     gold, scorer, right = list(formats.read(options.passages)), Scorer(), 0
+    if options.unlike:
+        gold = unlike(gold, formats.read(options.unlike))
     predictions = Resolver.load(options.model).stream(document.text for document in gold)
     for expected, predicted in zip(gold, predictions, strict=True):
         scorer.add(expected, predicted)

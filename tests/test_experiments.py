@@ -6,7 +6,7 @@ from importlib.util import find_spec
 import pytest
 
 from experiments.__main__ import main
-from experiments.everyday import wholly_right
+from experiments.everyday import unlike, wholly_right
 from experiments.runs import Runs
 from experiments.tables import TABLES
 from korcoref_allennlp import Document
@@ -65,3 +65,8 @@ def test_a_passage_is_wholly_right_only_without_a_stray_mention():
     assert wholly_right(gold, text.with_clusters([[(0, 3), (8, 9)], [(11, 12)]]))
     assert not wholly_right(gold, text.with_clusters([[(0, 2), (8, 9), (11, 12)]]))
     assert not wholly_right(gold, text.with_clusters([]))
+
+
+def test_a_passage_that_resembles_a_training_one_is_left_out():
+    close, far = Document("세종은 한글을 만들었다. 그는 왕이다."), Document("수진은 우산을 샀다.")
+    assert unlike([close, far], [Document("세종은 한글을 만들었다.")]) == [far]
