@@ -392,3 +392,21 @@ class TestProcess:
                 process.stdin.write(POEM.encode())
             assert process.wait(60) == status
             assert process.stderr.read().decode() == f"korcoref: {message}\n"
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ("convert", "in", "-o", "in/a.jsonl"),
+        ("resolve", "in", "-o", "in/../in/a.jsonl"),
+        ("score", "in/a.jsonl", "b.jsonl", "--html", "in/a.jsonl"),
+        ("score", "b.jsonl", "in", "--html", "in/a.jsonl"),
+    ],
+)
+def test_an_output_among_the_files_being_read_is_refused(run, arguments):
+    Path("in").mkdir()
+    save("in/a.jsonl", GOOD)
+    save("b.jsonl", GOOD)
+    status, _, (message,) = run(*arguments)
+    assert status == 1 and "the output is one of the files being read" in message
+    assert Path("in/a.jsonl").read_text("utf-8") == GOOD

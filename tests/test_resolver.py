@@ -98,6 +98,12 @@ def test_given_mentions_are_linked_and_none_is_added(archive):
         resolver("그는 왔다.")
 
 
+@pytest.mark.parametrize("min_score", [-0.1, 3, float("nan")])
+def test_min_score_is_a_probability(archive, min_score):
+    with pytest.raises(InputError, match="from 0 to 1"):
+        Resolver.load(archive, min_score=min_score)
+
+
 def test_min_score_and_sentence_scores(archive, resolver):
     text = next(formats.read(tiny.DEV)).text
     everything = resolver(text)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from argparse import Namespace
 from collections.abc import Iterator
 from itertools import chain, islice
+from pathlib import Path
 
 from korcoref_allennlp import formats
 from korcoref_allennlp.cli.console import say
@@ -17,7 +18,11 @@ class Reading:
     def __init__(self, arguments: Namespace) -> None:
         self._skip, self._skipped = arguments.skip_errors, False
         on_error = self.on_error if self._skip else None
-        rest = formats.read(arguments.input, arguments.format, arguments.encoding, on_error)
+        # A file may replace itself. In a folder, each run would read the last one's output again.
+        output = arguments.output if Path(arguments.input).is_dir() else None
+        rest = formats.read(
+            arguments.input, arguments.format, arguments.encoding, on_error, output=output
+        )
         first = list(islice(rest, 1))
         self.require(len(first))
         self.documents: Iterator[Document] = chain(first, rest)

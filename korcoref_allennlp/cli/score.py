@@ -34,4 +34,5 @@ def run(arguments: Namespace) -> None:
 def _read(arguments: Namespace, side: str) -> Iterator[Document]:
     given = vars(arguments)
     format = given[f"{side}_from"] or arguments.format
-    return formats.read(given[side], format, given[f"{side}_encoding"] or arguments.encoding)
+    encoding = given[f"{side}_encoding"] or arguments.encoding
+    return formats.read(given[side], format, encoding, output=arguments.html)

@@ -81,11 +81,13 @@ def read(
     encoding: str = "utf-8",
     on_error: Callable[[InputError], None] | None = None,
     file_tags: bool = False,
+    output: str | Path | None = None,
 ) -> Iterator[Document]:
     """Stream the documents of a file, a folder, or standard input ("-").
 
     A bad document raises InputError, or goes to `on_error` and is passed over. `file_tags` puts
-    the tags of a CoNLL, e2e or doccano file into `Document.analysis`.
+    the tags of a CoNLL, e2e or doccano file into `Document.analysis`. `output` is a file that
+    the caller will write, and is refused if it is among those read.
     """
     if format is not None:
         _row(READERS, format)
@@ -94,6 +96,8 @@ def read(
     except LookupError:
         raise InputError(f"there is no text encoding named {encoding!r}") from None
     format, files = find_files(path, format, READERS)
+    if output and Path(output).resolve() in {file.resolve() for file, _ in files if file}:
+        raise InputError("the output is one of the files being read: name another", str(output))
     losses: Losses = Counter()
 
     def documents() -> Iterator[Document]:

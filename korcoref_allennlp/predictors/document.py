@@ -47,6 +47,8 @@ class DocumentPredictor(Predictor):
         self._given = dataset_reader.given_mentions if given_mentions is None else given_mentions
         if self._given and not model.links_given_mentions:
             raise InputError("this model cannot link given mentions")
+        if not 0 <= min_score <= 1:
+            raise InputError(f"min_score is {min_score}, and must be from 0 to 1")
         self._min_score, self._sentence_scores = min_score, sentence_scores
         self._positions = count(1)
 
