@@ -6,5 +6,5 @@ korcoref.detector + korcoref.small + {
   // The bundled entity tagger was trained on KONNE, so there it would hand over the answer.
   features:: ['word', 'morp', 'dep'] + if nested then [] else ['ner', 'sieves'],
   batch_size:: 12,
-  epochs:: if nested then 5 else 8,
+  epochs:: if nested then 9 else 8,
 }
