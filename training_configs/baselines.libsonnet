@@ -179,7 +179,7 @@ local corpus_name = std.extVar('KORCOREF_CORPUS');
     max_antecedents:: 64,
   },
 
-  // Joshi et al. 2019, on the encoder, features and recurrent layer of cpu.jsonnet.
+  // Joshi et al. 2019, on the encoder of cpu.jsonnet and the features of Park 2023.
   // It is first order, which leaves time for more epochs.
   bert_coref:: korcoref.transformer + korcoref.tuned + korcoref.small + $.span_ranking + {
     hidden_dim:: 128,
