@@ -48,8 +48,13 @@ def _detection(title: str, rows: list[Row], split: str = "dev") -> Table:
 
 
 OURS = Row("ours", "cpu")
-# A cheaper model that still learns. The sieves read the other features, and would mask their loss.
-SMALL = _without(OURS, "sieves").but("ours", "encoder_options+:: {layers: 4}, epochs:: 6")
+SPAN_RANKER = Row("bert-coref", "baseline_bert_coref")
+_SMALL_ENCODER = "encoder_options+:: {layers: 3, config_overrides+: {hidden_dropout_prob: 0}}"
+# The sieves read the other features, and would mask their loss.
+_SMALL = f"""{_SMALL_ENCODER}, hidden_dim:: 96, biaffine_dim:: 100, epochs:: 4
+    features:: [f for f in super.features if f != 'sieves']"""
+# A model that trains in minutes and still learns.
+SMALL = OURS.but("ours", _SMALL)
 SIEVES = Row("sieves", "baseline_sieves")
 RULES = Row("rules", "baseline_rule_mentions")
 POINTER = Row("pointer, as published", "detector_published")
@@ -59,7 +64,9 @@ _SIZES = (50, 100, 200, 400, 800, 1600)
 _RATIOS = ([9, 1, 1], [6, 1, 3], [6, 3, 1], [6, 2, 2], [7, 1, 2], [7, 2, 1], [8, 1, 1], [10, 1, 1])
 _DROPOUTS = (0.1, 0, 0.3, 0.5, 0.7)
 _ACTIVATIONS = [[a, b] for a in ("tanh", "sigmoid") for b in ("tanh", "sigmoid", "relu")]
-_TEACHER = OURS.but("teacher", "encoder_options+:: {layers: 12}")
+_WITH_SIEVES = SMALL.but("+ sieves feature", "features+:: ['sieves']")
+# Every seed's student has the same teacher.
+_TEACHERS = {"KORCOREF_TEACHERS": OURS.but("teacher", "seed:: 13")}
 _FINETUNED = Row("", "detector_finetune", archives={"KORCOREF_ARCHIVE": POINTER})
 _ENCODERS = [
     SMALL.but("MiniLM", "max_pieces:: 20000"),
@@ -82,17 +89,19 @@ _ADDITIONS = {
 _WORDS = "dataset_reader+: {analyzer: {type: 'korcoref_words'}}"
 
 TABLES = {
+    "default": Table("The CPU config and its rivals", [OURS, SIEVES, SPAN_RANKER]),
     "2023-2": Table(
         "Coreference systems",
         [
-            OURS,
+            SMALL,
+            _WITH_SIEVES,
             SIEVES,
             Row("e2e-coref", "baseline_e2e"),
             Row("c2f-coref", "baseline_c2f"),
-            Row("bert-coref", "baseline_bert_coref"),
-            Row("fast-coref w/ KD", "distilled", archives={"KORCOREF_TEACHERS": _TEACHER}),
-            Row("simple-coref", "baseline_simple_coref"),
-            Row("simple-coref w/ aug", "baseline_simple_coref_augmented"),
+            SPAN_RANKER.but("bert-coref", f"{_SMALL_ENCODER}, hidden_dim:: 96, epochs:: 4"),
+            Row("fast-coref w/ KD", "distilled", _SMALL, archives=_TEACHERS),
+            Row("simple-coref", "baseline_simple_coref", _SMALL),
+            Row("simple-coref w/ aug", "baseline_simple_coref_augmented", _SMALL),
         ],
         seeds=3,
     ),
@@ -102,7 +111,10 @@ TABLES = {
     "2023-6": Table("Encoders", _ENCODERS),
     "2023-7": Table(
         "Loss ratios",
-        [SMALL.but(":".join(map(str, r)), f"model+: {{loss_weights: {r}}}") for r in _RATIOS],
+        [
+            *(SMALL.but(":".join(map(str, r)), f"model+: {{loss_weights: {r}}}") for r in _RATIOS),
+            SMALL,
+        ],
     ),
     "2023-8": Table(
         "Components",
@@ -121,8 +133,9 @@ TABLES = {
         "Our additions",
         [
             SMALL,
-            SMALL.but("+ sieves feature", "features+:: ['sieves']"),
+            _WITH_SIEVES,
             *(SMALL.but(f"− {name}", f"model+: {{{off}}}") for name, off in _ADDITIONS.items()),
+            SMALL.but("− all", "\n".join(f"model+: {{{off}}}" for off in _ADDITIONS.values())),
         ],
     ),
     "2017-4": _detection("Criteria", _vary(POINTER, "criterion", ("Md3", "Md0", "Md1", "Md2"))),
