@@ -55,7 +55,7 @@ def _add_reading(parser: ArgumentParser) -> None:
         dest="format",
         metavar="FORMAT",
         type=str.lower,
-        choices=formats.READERS,
+        choices=sorted(formats.READERS),
         help="%(choices)s (by the file's name)",
     )
     parser.add_argument("--encoding", default="utf-8", help="of the input (%(default)s)")
@@ -69,7 +69,7 @@ def _add_files(parser: ArgumentParser) -> None:
         "--to",
         metavar="FORMAT",
         type=str.lower,
-        choices=formats.WRITERS,
+        choices=sorted(formats.WRITERS),
         help="%(choices)s (by OUT's name)",
     )
     _add_reading(parser)

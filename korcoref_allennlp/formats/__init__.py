@@ -1,4 +1,4 @@
-"""Reading and writing documents. A format is one module and one row in `READERS` or `WRITERS`."""
+"""Reading and writing documents. A format is one module of this package."""
 
 from __future__ import annotations
 
@@ -6,25 +6,17 @@ import logging
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from importlib import import_module
 from pathlib import Path
-from typing import NamedTuple, TextIO, TypeVar
+from pkgutil import iter_modules
+from typing import TextIO, TypeVar
 
 from korcoref_allennlp.document import Document, InputError
-from korcoref_allennlp.formats import (
-    brackets,
-    conll2012,
-    conllu,
-    conllu_writer,
-    doccano,
-    e2e,
-    etri,
-    jsonl,
-    koconovel,
-    nikl,
-    text,
-)
 from korcoref_allennlp.formats.files import find_files
+from korcoref_allennlp.formats.registry import READERS, WRITERS, Reader, Writer
 from korcoref_allennlp.formats.source import Losses, Result, Source
+
+__all__ = ["READERS", "WRITERS", "Reader", "Writer", "output_format", "read", "write"]
 
 logger = logging.getLogger(__name__)
 Row = TypeVar("Row")
@@ -33,46 +25,8 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 _INSIDE_SYLLABLE = re.compile("(?<=[\u1100-\u11ff])[\u1160-\u11ff]")
 _CUT_SYLLABLES = "mentions that cut a decomposed syllable (were offsets counted on composed text?)"
 
-
-class Reader(NamedTuple):
-    read: Callable[[Source], Iterator[Result]]
-    # How its files' names end. One of `endings` identifies the format; a shared one does not.
-    endings: tuple[str, ...] = ()
-    shared_endings: tuple[str, ...] = ()
-
-
-class Writer(NamedTuple):
-    render: Callable[[Iterable[Document], Losses], Iterator[str]]
-    endings: tuple[str, ...] = ()
-
-
-def _render_page(documents: Iterable[Document], losses: Losses) -> Iterator[str]:
-    from korcoref_allennlp.view import render_page  # here, since it brings SciPy with it
-
-    return render_page(documents)
-
-
-READERS: dict[str, Reader] = {
-    "jsonl": Reader(jsonl.read, (".jsonl", ".ndjson"), (".json", ".jsonlines")),
-    "text": Reader(text.read, (".txt",)),
-    "brackets": Reader(brackets.read, (".brackets",)),
-    "conllu": Reader(conllu.read, (".conllu",)),
-    "conll2012": Reader(conll2012.read, (".conll", "_conll", ".conll2012", ".key", ".response")),
-    "e2e": Reader(e2e.read, (".jsonlines",), (".jsonl",)),
-    "doccano": Reader(doccano.read, (), (".jsonl",)),
-    "koconovel": Reader(koconovel.read, (), ("/coref.jsonl",)),
-    "koconovel-whole": Reader(koconovel.read_whole, (), ("/coref.jsonl",)),
-    "nikl": Reader(nikl.read, (), (".json",)),
-    "etri": Reader(etri.read, (), (".json",)),
-}
-
-WRITERS: dict[str, Writer] = {
-    "jsonl": Writer(jsonl.render, (".jsonl", ".ndjson")),
-    "conllu": Writer(conllu_writer.render, (".conllu",)),
-    "conll2012": Writer(conll2012.render, (".conll", "_conll", ".conll2012", ".response")),
-    "text": Writer(text.render, (".txt",)),
-    "html": Writer(_render_page, (".html", ".htm")),
-}
+for _module in iter_modules(__path__, f"{__name__}."):
+    import_module(_module.name)
 
 
 def read(
@@ -150,7 +104,7 @@ def _cut_syllables(document: Document) -> int:
 
 def _row(table: Mapping[str, Row], format: str) -> Row:
     if format not in table:
-        raise InputError(f"the format {format!r} is not one of {', '.join(table)}")
+        raise InputError(f"the format {format!r} is not one of {', '.join(sorted(table))}")
     return table[format]
 
 

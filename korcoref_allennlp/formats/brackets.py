@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 
 from korcoref_allennlp.document import Document, InputError, Span
+from korcoref_allennlp.formats.registry import reads
 from korcoref_allennlp.formats.source import Line, Result, Source
 
 _PIECE = re.compile(
@@ -15,6 +16,7 @@ _PIECE = re.compile(
 _ESCAPES = {r"\n": "\n", r"\r": "\r", r"\t": "\t"} | {f"\\{mark}": mark for mark in "[]|\\"}
 
 
+@reads("brackets", ".brackets")
 def read(source: Source) -> Iterator[Result]:
     def build(line: Line, position: int) -> Document:
         return _document(source.check(line), position)

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from korcoref_allennlp.document import Analysis, Document, InputError, Labelled, Morpheme, Span
 from korcoref_allennlp.formats.placing import Placed, bracket_cells, kept_table, place, tokenise
+from korcoref_allennlp.formats.registry import reads, writes
 from korcoref_allennlp.formats.source import Line, Losses, Result, Source, distinct
 from korcoref_allennlp.formats.table import (
     Bracket,
@@ -27,6 +28,7 @@ _BRACKET = re.compile(r"(\(?)([^()|\s]+)(\)?)")
 _WORD, _TAG, _SPACING, _NAMED_ENTITY, _FULL = 3, 4, 7, 10, 12
 
 
+@reads("conll2012", ".conll", "_conll", ".conll2012", ".key", ".response")
 def read(source: Source) -> Iterator[Result]:
     for position, lines in enumerate(_documents(source.lines()), 1):
         yield source.attempt(lines[0][0], _document, source, lines, position)
@@ -129,6 +131,7 @@ def _analysis(table: Table, origins: Sequence[str]) -> Analysis:
     return Analysis(table.sentence_spans, tuple(morphemes) or None, None, tuple(entities) or None)
 
 
+@writes("conll2012", ".conll", "_conll", ".conll2012", ".response")
 def render(documents: Iterable[Document], losses: Losses) -> Iterator[str]:
     def number(mention: Placed) -> str:
         return str(mention.entity)

@@ -17,6 +17,7 @@ from korcoref_allennlp.document import (
 )
 from korcoref_allennlp.formats.conllu_table import COMMENT, comments, parse_table
 from korcoref_allennlp.formats.layers import place_morphemes
+from korcoref_allennlp.formats.registry import reads
 from korcoref_allennlp.formats.source import Line, Losses, Result, Source, distinct
 from korcoref_allennlp.formats.table import Bracket, Table, attributes, paired
 
@@ -29,6 +30,7 @@ _LINKS = {
 }
 
 
+@reads("conllu", ".conllu")
 def read(source: Source) -> Iterator[Result]:
     declared = None
     for position, lines in enumerate(_documents(source.lines()), 1):

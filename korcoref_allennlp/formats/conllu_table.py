@@ -67,10 +67,8 @@ def _sentences(lines: Sequence[str], origins: Sequence[str]) -> Iterator[list[Ro
 
 def _parent(row: list[str], offset: int, length: int, origin: str) -> int | None:
     head, relation = row[6:8]
-    if head == "_" or (head, relation) == (
-        "0",
-        "_",
-    ):  # Udapi writes an unparsed word the second way
+    # Udapi writes an unparsed word the second way.
+    if head == "_" or (head, relation) == ("0", "_"):
         return None
     if not re.fullmatch("[0-9]{1,9}", head) or int(head) > length:
         raise InputError(f"the HEAD {head!r} is not in the sentence", origin)

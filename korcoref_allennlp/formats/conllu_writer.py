@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from korcoref_allennlp.document import Document
 from korcoref_allennlp.formats.conllu_table import COMMENT, parse_table
 from korcoref_allennlp.formats.placing import Placed, bracket_cells, kept_table, place, tokenise
+from korcoref_allennlp.formats.registry import writes
 from korcoref_allennlp.formats.source import Losses
 from korcoref_allennlp.formats.table import Table, spaced_tokens
 
@@ -16,6 +17,7 @@ from korcoref_allennlp.formats.table import Table, spaced_tokens
 _COREFERENCE = ("Entity=", "SplitAnte=", "Split=", "Bridge=")
 
 
+@writes("conllu", ".conllu")
 def render(documents: Iterable[Document], losses: Losses) -> Iterator[str]:
     for position, document in enumerate(documents, 1):
         name = _one_line(position if document.id is None else document.id)

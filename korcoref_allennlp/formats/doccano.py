@@ -8,19 +8,20 @@ from dataclasses import replace
 from korcoref_allennlp.document import Document, Labelled
 from korcoref_allennlp.formats import json_values as values
 from korcoref_allennlp.formats.json_values import Object
-from korcoref_allennlp.formats.jsonl import from_json
+from korcoref_allennlp.formats.jsonl import DOCCANO_KEYS, from_json
+from korcoref_allennlp.formats.registry import reads
 from korcoref_allennlp.formats.source import Result, Source, distinct
 
-_KEYS = ("label", "labels", "entities")
 
-
+@reads("doccano", shared=(".jsonl",))
 def read(source: Source) -> Iterator[Result]:
     return values.read_objects(source, lambda obj, position: _document(source, obj, position))
 
 
 def _document(source: Source, obj: Object, position: int) -> Document:
-    document = from_json({key: obj[key] for key in obj if key not in _KEYS}, position)
-    given = [items for key in _KEYS if (items := values.optional(obj, key, list)) is not None]
+    document = from_json({key: obj[key] for key in obj if key not in DOCCANO_KEYS}, position)
+    lists = (values.optional(obj, key, list) for key in DOCCANO_KEYS)
+    given = [items for items in lists if items is not None]
     if not given:
         return document
     labelled = sorted(_labelled(item) for items in given for item in items)

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from korcoref_allennlp.document import Analysis, Document, InputError, Morpheme, Span
 from korcoref_allennlp.formats import json_values as values
 from korcoref_allennlp.formats.json_values import Object
+from korcoref_allennlp.formats.registry import reads
 from korcoref_allennlp.formats.source import Result, Source, distinct
 from korcoref_allennlp.formats.table import TextBuilder
 
@@ -20,6 +21,7 @@ _SEJONG = re.compile(
 _FINALS = str.maketrans("ㄴㄹㅁㅂㅆ", "\u11ab\u11af\u11b7\u11b8\u11bb")
 
 
+@reads("e2e", ".jsonlines", shared=(".jsonl",))
 def read(source: Source) -> Iterator[Result]:
     return values.read_objects(source, lambda obj, position: _document(source, obj, position))
 

@@ -12,9 +12,11 @@ from korcoref_allennlp.document import Document, InputError, Labelled, Morpheme,
 from korcoref_allennlp.formats import json_values as values
 from korcoref_allennlp.formats.json_values import Object
 from korcoref_allennlp.formats.layers import Sentence, joined_analysis, place_morphemes
+from korcoref_allennlp.formats.registry import reads
 from korcoref_allennlp.formats.source import Result, Source, distinct
 
 
+@reads("etri", shared=(".json",))
 def read(source: Source) -> Iterator[Result]:
     yield source.attempt(1, _document, source, values.parse(source, (1, source.text())))
 

@@ -6,12 +6,9 @@ import logging
 import os
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from korcoref_allennlp.document import InputError
-
-if TYPE_CHECKING:
-    from korcoref_allennlp.formats import Reader
+from korcoref_allennlp.formats.registry import Reader
 
 logger = logging.getLogger(__name__)
 
@@ -29,10 +26,10 @@ def find_files(
         return format or _format_of([root], root, readers), [(root, root.name)]
 
     files = sorted(_walk(root))
-    # A KoCoNovel novel is known by its pair of files, and is read through its coref.jsonl.
-    texts = {file.with_name("text.jsonl") for file in files if file.name == "coref.jsonl"}
-    if format in (None, "koconovel", "koconovel-whole") and texts.intersection(files):
-        format, files = format or "koconovel", [file for file in files if file not in texts]
+    for name in [format] if format else readers:
+        if companions := _companions(files, readers[name]):
+            format, files = name, [file for file in files if file not in companions]
+            break
     format = format or _format_of(files, root, readers)
     endings = readers[format].endings + readers[format].shared_endings
     names = {file: file.relative_to(root).as_posix() for file in files}
@@ -62,16 +59,23 @@ def _ends(file: Path, endings: tuple[str, ...]) -> bool:
     return f"/{file.name}".lower().endswith(endings)
 
 
+def _companions(files: list[Path], reader: Reader) -> set[Path]:
+    if reader.companion is None:
+        return set()
+    own = (file for file in files if _ends(file, reader.endings + reader.shared_endings))
+    return {file.with_name(reader.companion) for file in own}.intersection(files)
+
+
 def _format_of(files: list[Path], root: Path, readers: Mapping[str, Reader]) -> str:
-    possible: dict[str, None] = {}
+    possible: set[str] = set()
     for file in files:
         named = [name for name, reader in readers.items() if _ends(file, reader.endings)]
         shared = [name for name, reader in readers.items() if _ends(file, reader.shared_endings)]
-        possible.update(dict.fromkeys(named or shared))
+        possible.update(named or shared)
     if len(possible) != 1:
         raise InputError(
             "the format does not follow from the file names: give --from, or `format` in a "
-            f"config, as one of {', '.join(possible or readers)}",
+            f"config, as one of {', '.join(sorted(possible or readers))}",
             str(root),
         )
-    return next(iter(possible))
+    return possible.pop()

@@ -12,12 +12,14 @@ from korcoref_allennlp.document import Detail, Document, InputError, Span
 from korcoref_allennlp.formats import json_values as values
 from korcoref_allennlp.formats.json_values import Object
 from korcoref_allennlp.formats.layers import analysis_from_json, analysis_to_json
+from korcoref_allennlp.formats.registry import reads, writes
 from korcoref_allennlp.formats.source import Losses, Result, Source
 
 OWN_FIELDS = frozenset(
     {"id", "text", "dtype", "analysis", "clusters", "mentions"}
     | {"entities", "resolved", "replacements", "sentence_scores"}
 )
+DOCCANO_KEYS = ("label", "labels", "entities")
 # Surrogates cannot be encoded, and some tools take the other three for line breaks.
 _ESCAPED = re.compile("[\ud800-\udfff\x85\u2028\u2029]")
 
@@ -102,6 +104,7 @@ def to_line(obj: Object) -> str:
     return _ESCAPED.sub(lambda match: f"\\u{ord(match[0]):04x}", line) + "\n"
 
 
+@reads("jsonl", ".jsonl", ".ndjson", shared=(".json", ".jsonlines"))
 def read(source: Source) -> Iterator[Result]:
     def build(obj: Object, position: int) -> Document:
         document = from_json(obj, position)
@@ -113,10 +116,11 @@ def read(source: Source) -> Iterator[Result]:
 
 
 def _has_doccano_spans(obj: Object) -> bool:
-    lists = (obj.get(key) for key in ("label", "labels", "entities"))
+    lists = (obj.get(key) for key in DOCCANO_KEYS)
     firsts = (items[0] for items in lists if isinstance(items, list) and items)
     return any(isinstance(x, list) or (isinstance(x, dict) and "start_offset" in x) for x in firsts)
 
 
+@writes("jsonl", ".jsonl", ".ndjson")
 def render(documents: Iterable[Document], losses: Losses) -> Iterator[str]:
     return (to_line(to_json(document)) for document in documents)

@@ -11,11 +11,13 @@ from itertools import zip_longest
 from korcoref_allennlp.analysis.normalise import normalise
 from korcoref_allennlp.document import Document, InputError, Span
 from korcoref_allennlp.formats import json_values as values
+from korcoref_allennlp.formats.registry import reads
 from korcoref_allennlp.formats.source import Line, Result, Source, distinct
 
 _NUMBER = re.compile("[0-9]{1,9}")
 
 
+@reads("koconovel", shared=("/coref.jsonl",), companion="text.jsonl")
 def read(source: Source) -> Iterator[Result]:
     """A document for each chunk. Its `source` maps each mention to its character's name."""
     if source.path is None:
@@ -29,6 +31,7 @@ def read(source: Source) -> Iterator[Result]:
         yield labels.attempt(label[1][0], _chunk, texts, text[1], labels, label[1], label[0] - 1)
 
 
+@reads("koconovel-whole", shared=("/coref.jsonl",), companion="text.jsonl")
 def read_whole(source: Source) -> Iterator[Result]:
     """One document for the novel, in which a character's name joins its mentions."""
     chunks = []

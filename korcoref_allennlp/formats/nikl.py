@@ -10,10 +10,12 @@ from korcoref_allennlp.document import Document, InputError, Labelled, Morpheme,
 from korcoref_allennlp.formats import json_values as values
 from korcoref_allennlp.formats.json_values import Object
 from korcoref_allennlp.formats.layers import Sentence, joined_analysis, place_morphemes
+from korcoref_allennlp.formats.registry import reads
 from korcoref_allennlp.formats.source import Losses, Result, Source, distinct
 from korcoref_allennlp.formats.table import TextBuilder
 
 
+@reads("nikl", shared=(".json",))
 def read(source: Source) -> Iterator[Result]:
     corpus = values.parse(source, (1, source.text()))
     for position, item in enumerate(values.field(corpus, "document", list), 1):
@@ -27,10 +29,8 @@ def _document(item: object, position: int, losses: Losses) -> Document:
     sentences: dict[str, Sentence] = {}
     for entry in values.field(obj, "sentence", list):
         sentence = values.expect(entry, dict, "a sentence")
-        name, form = (
-            str(values.identifier(sentence, "id", None)),
-            values.field(sentence, "form", str),
-        )
+        name = str(values.identifier(sentence, "id", None))
+        form = values.field(sentence, "form", str)
         if name in sentences:
             raise InputError(f"the sentence id {name} is repeated or missing")
         try:

@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from korcoref_allennlp.document import MAX_CHARACTERS, Document
+from korcoref_allennlp.formats.registry import reads, writes
 from korcoref_allennlp.formats.source import Losses, Result, Source
 
 
+@reads("text", ".txt")
 def read(source: Source) -> Iterator[Result]:
     text = source.text(MAX_CHARACTERS + 2)  # one for a byte order mark, one to see the excess
     if len(text) > MAX_CHARACTERS:
@@ -20,6 +22,7 @@ def read(source: Source) -> Iterator[Result]:
     yield source.attempt(1, Document, text, source.name)
 
 
+@writes("text", ".txt")
 def render(documents: Iterable[Document], losses: Losses) -> Iterator[str]:
     for document in documents:
         resolved = document.resolved

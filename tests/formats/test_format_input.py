@@ -73,7 +73,7 @@ def conll(*cells):
         ("nikl", '{\n"document": [,]}', "in:2: broken JSON"),
         ("etri", '{"result": -1, "reason": "Invalid key"}', "error: Invalid key"),
         ("koconovel", "", "text.jsonl: cannot read the file"),
-        ("xml", "", "the format 'xml' is not one of jsonl"),
+        ("xml", "", "the format 'xml' is not one of brackets, .*jsonl"),
     ],
     ids=lambda value: ascii(value[:24]),
 )
@@ -120,12 +120,12 @@ def test_folder(tmp_path, caplog):
     with pytest.raises(InputError, match="no conllu files"):
         read(tmp_path, "conllu")
     (tmp_path / "d.conllu").touch()
-    with pytest.raises(InputError, match=r"--from.*text, conllu"):
+    with pytest.raises(InputError, match=r"--from.*conllu, text"):
         read(tmp_path)
 
 
 def test_names(samples):
-    with pytest.raises(InputError, match=r"--from.*nikl, etri"):
+    with pytest.raises(InputError, match=r"--from.*etri, jsonl, nikl"):
         read(samples / "nikl.json")
     with pytest.raises(InputError, match=r"absent\.jsonl: there is no such file"):
         read("absent.jsonl")
