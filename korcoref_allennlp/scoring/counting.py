@@ -7,7 +7,7 @@ CoNLL reference scorer treats mentions that only one side has (Pradhan et al. 20
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from korcoref_allennlp.document import Span
@@ -15,9 +15,8 @@ from korcoref_allennlp.scoring.alignment import Eojeols
 from korcoref_allennlp.scoring.assignment import solve_sparse
 
 Clusters = Sequence[Sequence[Span]]
-
-CLUSTER_METRICS = ("muc", "b3", "ceafe")
-MENTION_METRICS = ("mention_exact", "mention_eojeol", "mention_outer", "mention_inner")
+# How many mentions gold entity i shares with predicted entity j.
+Shared = Counter[tuple[int, int]]
 
 
 class Counts(NamedTuple):
@@ -27,6 +26,48 @@ class Counts(NamedTuple):
     gold: float
     correct: float
     predicted: float
+
+
+def _muc(gold: Clusters, predicted: Clusters, shared: Shared) -> Counts:
+    links = shared.total() - len(shared)
+    in_gold, in_predicted = (sum(map(len, side)) - len(side) for side in (gold, predicted))
+    return Counts(links, in_gold, links, in_predicted)
+
+
+def _b3(gold: Clusters, predicted: Clusters, shared: Shared) -> Counts:
+    return Counts(
+        sum(n * n / len(gold[i]) for (i, _), n in shared.items()),
+        sum(map(len, gold)),
+        sum(n * n / len(predicted[j]) for (_, j), n in shared.items()),
+        sum(map(len, predicted)),
+    )
+
+
+def _ceafe(gold: Clusters, predicted: Clusters, shared: Shared) -> Counts:
+    dice = {(i, j): 2 * n / (len(gold[i]) + len(predicted[j])) for (i, j), n in shared.items()}
+    similarity = sum(dice[pair] for pair in solve_sparse(dice))
+    return Counts(similarity, len(gold), similarity, len(predicted))
+
+
+class ClusterMetric(NamedTuple):
+    title: str
+    count: Callable[[Clusters, Clusters, Shared], Counts]
+
+
+# A row here reaches `korcoref score`, training, the bootstrap and the experiments.
+CLUSTER_METRICS = {
+    "muc": ClusterMetric("MUC", _muc),
+    "b3": ClusterMetric("B³", _b3),
+    "ceafe": ClusterMetric("CEAF-e", _ceafe),
+}
+CONLL_METRICS = ("muc", "b3", "ceafe")
+# With their titles, in the order of `mention_counts`.
+MENTION_METRICS = {
+    "mention_exact": "exact span",
+    "mention_eojeol": "first and last eojeol",
+    "mention_outer": "outermost",
+    "mention_inner": "inside another",
+}
 
 
 def cluster_counts(
@@ -40,20 +81,7 @@ def cluster_counts(
         for span in cluster
         if span in partners
     )
-    gold_mentions, predicted_mentions = len(entity_of), sum(map(len, predicted))
-    links = shared.total() - len(shared)
-    dice = {(i, j): 2 * n / (len(gold[i]) + len(predicted[j])) for (i, j), n in shared.items()}
-    similarity = sum(dice[pair] for pair in solve_sparse(dice))
-    return [
-        Counts(links, gold_mentions - len(gold), links, predicted_mentions - len(predicted)),
-        Counts(
-            sum(n * n / len(gold[i]) for (i, _), n in shared.items()),
-            gold_mentions,
-            sum(n * n / len(predicted[j]) for (_, j), n in shared.items()),
-            predicted_mentions,
-        ),
-        Counts(similarity, len(gold), similarity, len(predicted)),
-    ]
+    return [metric.count(gold, predicted, shared) for metric in CLUSTER_METRICS.values()]
 
 
 def mention_counts(text: str, gold: set[Span], predicted: set[Span]) -> list[Counts]:

@@ -2,16 +2,10 @@
 
 from __future__ import annotations
 
+from korcoref_allennlp.scoring.counting import CLUSTER_METRICS, MENTION_METRICS
 from korcoref_allennlp.scoring.scorer import Scorer
 
 _MATCHES = {"head": "head (mentions that end in the same eojeol)", "exact": "exact span"}
-_CLUSTER_TITLES = {"muc": "MUC", "b3": "B³", "ceafe": "CEAF-e"}
-_MENTION_TITLES = {
-    "mention_exact": "exact span",
-    "mention_eojeol": "first and last eojeol",
-    "mention_outer": "outermost",
-    "mention_inner": "inside another",
-}
 _HEADINGS = f"{'Prec.':>7}{'Rec.':>7}{'F1':>7}"
 
 
@@ -28,12 +22,12 @@ def table(scorer: Scorer) -> str:
         [
             f"Match: {_MATCHES[scorer.match]}; singletons {singletons}",
             "",
-            "".join(f"  {title:^19}  " for title in _CLUSTER_TITLES.values()) + f"{'CoNLL':>9}",
-            f"{_HEADINGS}  " * len(_CLUSTER_TITLES) + f"{'Avg. F1':>9}",
-            "".join(f"{cells(name)}  " for name in _CLUSTER_TITLES)
+            "".join(f"  {title:^19}  " for title, _ in CLUSTER_METRICS.values()) + f"{'CoNLL':>9}",
+            f"{_HEADINGS}  " * len(CLUSTER_METRICS) + f"{'Avg. F1':>9}",
+            "".join(f"{cells(name)}  " for name in CLUSTER_METRICS)
             + f"{100 * scores['conll']:9.2f}",
             "",
             f"{'All mentions':<23}{_HEADINGS}",
-            *(f"  {title:<21}{cells(name)}" for name, title in _MENTION_TITLES.items()),
+            *(f"  {title:<21}{cells(name)}" for name, title in MENTION_METRICS.items()),
         ]
     )

@@ -10,6 +10,7 @@ from korcoref_allennlp.document import Document
 from korcoref_allennlp.scoring.alignment import align, check_match
 from korcoref_allennlp.scoring.counting import (
     CLUSTER_METRICS,
+    CONLL_METRICS,
     MENTION_METRICS,
     Counts,
     cluster_counts,
@@ -17,7 +18,7 @@ from korcoref_allennlp.scoring.counting import (
 )
 from korcoref_allennlp.scoring.pairing import check_same_text
 
-_METRICS = CLUSTER_METRICS + MENTION_METRICS
+_METRICS = (*CLUSTER_METRICS, *MENTION_METRICS)
 
 
 class Scorer:
@@ -60,7 +61,7 @@ def scores_from(counts: numpy.ndarray) -> dict[str, float]:
             scores[f"{name}_precision"] = precision
         scores[f"{name}_recall"] = recall
     for side in ("", "_precision", "_recall"):
-        scores[f"conll{side}"] = sum(scores[name + side] for name in CLUSTER_METRICS) / 3
+        scores[f"conll{side}"] = sum(scores[name + side] for name in CONLL_METRICS) / 3
     return scores
 
 
