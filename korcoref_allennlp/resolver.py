@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from korcoref_allennlp.predictors.document import DocumentPredictor, Job
 
 # A stream is read ahead by at most this much, and sorted by length within it.
-_POOL_DOCUMENTS, _POOL_CHARACTERS = 64, 20_000
+POOL_DOCUMENTS, POOL_CHARACTERS = 64, 20_000
 # AllenNLP's registries and caches are not safe to fill from two threads.
 _LOADING = threading.Lock()
 
@@ -113,7 +113,7 @@ class Resolver:
                         raise
                     on_error(error)
                 size = sum(len(job.document.text) for job in pool)
-                if len(pool) >= _POOL_DOCUMENTS or size >= _POOL_CHARACTERS:
+                if len(pool) >= POOL_DOCUMENTS or size >= POOL_CHARACTERS:
                     yield pool
                     pool = []
         except InputError:

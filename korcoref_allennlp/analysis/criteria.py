@@ -56,3 +56,9 @@ class Criterion:
             head -= 1  # 학생들, not 들
         head_start = min(max(start, self._morphemes[head].start), end - 1)
         return ((start, end), (head_start, end)) if start < end else None
+
+    def given_head(self, span: Span, pointer: tuple[int, int] | None) -> Span:
+        """The head of a given mention: its pointer's, cut to `span`, or else all of `span`."""
+        _, (start, end) = (pointer and self.mention(*pointer)) or (span, span)
+        start, end = max(span[0], start), min(span[1], end)
+        return (start, end) if start < end else span

@@ -33,14 +33,9 @@ class Layout:
     def mention(self, candidate: int, distance: int) -> tuple[Span, Span] | None:
         """The span and the head of a candidate's mention."""
         head = self.heads[candidate]
-        found = self.criterion.mention(head, head - distance)
-        span = self.given[candidate] if self.given else None
-        if span is None:
-            return found
-        if found is None:
-            return span, span
-        start, end = max(span[0], found[1][0]), min(span[1], found[1][1])
-        return span, (start, end) if start < end else span
+        if self.given and (span := self.given[candidate]):
+            return span, self.criterion.given_head(span, (head, head - distance))
+        return self.criterion.mention(head, head - distance)
 
 
 def _indices(values: Sequence[int] | np.ndarray) -> TensorField:

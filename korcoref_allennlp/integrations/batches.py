@@ -9,12 +9,13 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from korcoref_allennlp.document import Document, InputError
-from korcoref_allennlp.resolver import Resolver
+from korcoref_allennlp.resolver import POOL_CHARACTERS, POOL_DOCUMENTS, Resolver
 
 # An error stands in a bad document's place, so that it is reported after the results before it.
 Batch = list[Document | InputError]
 
-MAX_DOCUMENTS, FULL_CHARACTERS = 64, 20_000
+# The resolver takes such a batch as one pool.
+MAX_DOCUMENTS, FULL_CHARACTERS = POOL_DOCUMENTS, POOL_CHARACTERS
 
 
 def batched(documents: Iterable[Document]) -> Iterator[Batch]:

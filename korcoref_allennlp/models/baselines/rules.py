@@ -16,15 +16,6 @@ from korcoref_allennlp.document import Detail, Document, Span
 from korcoref_allennlp.models.base import DocumentModel
 
 
-def _head(criterion: Criterion, span: Span) -> Span:
-    pointer = criterion.pointer(span)
-    found = criterion.mention(*pointer) if pointer else None
-    if found is None:
-        return span
-    start, end = max(span[0], found[1][0]), min(span[1], found[1][1])
-    return (start, end) if start < end else span
-
-
 @Model.register("korcoref_rule_mentions")
 class RuleMentions(DocumentModel):
     """Finds mentions from heads and their modifiers. Reads `korcoref_passages`."""
@@ -56,7 +47,7 @@ class RuleMentions(DocumentModel):
         else:
             mentions = rules.detect_mentions(document.text, analysis, document.dtype)
         criterion = Criterion("Md3", document)
-        details = {span: Detail(_head(criterion, span)) for span in mentions}
+        details = {s: Detail(criterion.given_head(s, criterion.pointer(s))) for s in mentions}
         return document.with_clusters(self._link(document, mentions), details)
 
     def _link(self, document: Document, mentions: list[Span]) -> list[list[Span]]:
