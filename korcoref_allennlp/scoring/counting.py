@@ -51,7 +51,7 @@ def _ceafe(gold: Clusters, predicted: Clusters, shared: Shared) -> Counts:
 
 class ClusterMetric(NamedTuple):
     title: str
-    count: Callable[[Clusters, Clusters, Shared], Counts]
+    counts: Callable[[Clusters, Clusters, Shared], Counts]
 
 
 # A row here reaches `korcoref score`, training, the bootstrap and the experiments.
@@ -81,7 +81,7 @@ def cluster_counts(
         for span in cluster
         if span in partners
     )
-    return [metric.count(gold, predicted, shared) for metric in CLUSTER_METRICS.values()]
+    return [metric.counts(gold, predicted, shared) for metric in CLUSTER_METRICS.values()]
 
 
 def mention_counts(text: str, gold: set[Span], predicted: set[Span]) -> list[Counts]:
