@@ -21,7 +21,7 @@ FIRST_SEED = 13
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser("python -m experiments", description=__doc__)
-    parser.add_argument("table", choices=TABLES, help="the paper's year and the table's number")
+    parser.add_argument("table", choices=TABLES, help="a paper's year and table, or one of ours")
     parser.add_argument("--folder", type=Path, default=Path("build/experiments"))
     parser.add_argument("--corpus", help="wiki, fiction, nested or english; default: the table's")
     parser.add_argument("--split", choices=("dev", "test"), help="default: the paper's")
@@ -58,7 +58,8 @@ def main(arguments: Sequence[str]) -> str:
     report = (
         f"## {options.table}: {table.title}, on {corpus}-{split}\n\n"
         f"{markdown(counts, table.metrics, options.samples)}\n"
-        "A score is followed by its difference from the first row, with a 95% interval.\n"
+        "A score pools the seeds, which follow in brackets. Then comes its difference from the "
+        "first row, with a 95% interval over documents: noise, if that includes 0.\n"
         f"`{parser.prog} {shlex.join(arguments)}`; seeds {seeds}; {hardware()}.\n{notes}"
     )
     (options.folder / f"{options.table}-{corpus}-{split}.md").write_text(report, "utf-8")

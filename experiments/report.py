@@ -28,6 +28,7 @@ def _cell(counts: np.ndarray, first: np.ndarray, metric: str, samples: int) -> s
     if counts is not first:
         difference, low, high = paired_bootstrap(counts.sum(0), first.sum(0), metric, 0, samples)
         cell += f"; {100 * difference:+.1f} [{100 * low:+.1f}, {100 * high:+.1f}]"
+        cell += ", noise" if low <= 0 <= high else ""
     return cell
 
 

@@ -5,12 +5,15 @@ from __future__ import annotations
 import hashlib
 import json
 import os
+import sys
+from contextlib import redirect_stdout
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 import _jsonnet
+from filelock import FileLock
 
 from experiments.tables import Row
 from korcoref_allennlp import Document, Resolver, formats
@@ -22,6 +25,19 @@ CONFIGS = Path(__file__).parent.parent / "training_configs"
 def _evaluate(snippet: str, variables: dict[str, str]) -> Any:
     source = f"local korcoref = import 'korcoref.libsonnet'; {snippet}"
     return json.loads(_jsonnet.evaluate_snippet(str(CONFIGS / "row"), source, ext_vars=variables))
+
+
+def _train(config: dict[str, Any], run: Path) -> None:
+    import_module("korcoref_allennlp.plugin")
+    from allennlp.commands.train import train_model
+    from allennlp.common import Params
+
+    resume = any(run.glob("training_state_*"))
+    with redirect_stdout(sys.stderr):  # where AllenNLP logs
+        train_model(Params(config), run, resume, not resume, file_friendly_logging=True)
+    (run / "done").touch()
+    for checkpoint in run.glob("*.th"):
+        checkpoint.unlink()
 
 
 @dataclass(frozen=True)
@@ -47,16 +63,11 @@ class Runs:
         config = self.config(row, seed)
         digest = hashlib.sha256(json.dumps(config, sort_keys=True).encode()).hexdigest()
         run = self.folder / f"{self.corpus}-{digest[:10]}"
-        archive, done = run / "model.tar.gz", run / "done"
-        if not done.exists():
-            import_module("korcoref_allennlp.plugin")
-            from allennlp.commands.train import train_model
-            from allennlp.common import Params
-
-            resume = any(run.glob("training_state_*"))
-            train_model(Params(config), run, resume, not resume, file_friendly_logging=True)
-            done.touch()
-        return archive
+        self.folder.mkdir(parents=True, exist_ok=True)
+        with FileLock(f"{run}.lock"):  # two tables that run at once may share this row
+            if not (run / "done").exists():
+                _train(config, run)
+        return run / "model.tar.gz"
 
     def gold(self, split: str) -> list[Document]:
         from korcoref_allennlp.data.corpus import corpora
@@ -70,7 +81,9 @@ class Runs:
         archive = self.archive(row, seed)
         given = row.mentions and self.predictions(row.mentions, seed, split)
         path = archive.with_name(f"{split}-{given.parent.name if given else 'raw'}.jsonl")
-        if not path.exists():
+        with FileLock(f"{path}.lock"):
+            if path.exists():
+                return path
             raw = (Document(d.text, d.id, d.dtype) for d in self.gold(split))
             resolver = Resolver.load(archive, precision="fp32", given_mentions=bool(given))
             partial = path.with_suffix(".partial")

@@ -1,15 +1,19 @@
 """Every table runs on the fixtures, shrunk to a tiny encoder and one epoch."""
 
 import json
+import re
 from importlib.util import find_spec
 
+import numpy as np
 import pytest
 
 from experiments.__main__ import main
 from experiments.everyday import unlike, wholly_right
+from experiments.report import markdown
 from experiments.runs import Runs
 from experiments.tables import TABLES
 from korcoref_allennlp import Document
+from korcoref_allennlp.scoring import Scorer
 from tests import tiny
 
 
@@ -56,7 +60,42 @@ def test_a_second_run_trains_nothing_and_seeds_are_listed(run, monkeypatch):
     first = run("2017-7", "--seeds", "2")
     monkeypatch.setattr("allennlp.commands.train.train_model", pytest.fail)
     assert run("2017-7", "--seeds", "2") == first
-    assert "seeds [13, 14]" in first and "] |\n" in first
+    assert "seeds [13, 14]" in first
+    assert re.search(r"\| concat \| [\d.]+ \([\d.]+, [\d.]+\); \S+ \[\S+, \S+\]", first)
+
+
+def test_an_interrupted_row_goes_on_from_its_checkpoint(tmp_path, monkeypatch, capsys):
+    import korcoref_allennlp.plugin  # noqa: F401
+
+    # isort: split
+    from allennlp.training import GradientDescentTrainer
+
+    validate, epochs = GradientDescentTrainer._validation_loss, []
+
+    def interrupted_once(trainer, epoch):
+        epochs.append(epoch)
+        if epochs == [0, 1]:
+            raise KeyboardInterrupt
+        return validate(trainer, epoch)
+
+    monkeypatch.setattr(GradientDescentTrainer, "_validation_loss", interrupted_once)
+    monkeypatch.setenv("KORCOREF_DATA", "unused")
+    corpus = f"corpus:: {{train: {json.dumps(str(tiny.DEV))}, dev: self.train}}"
+    runs, row = Runs(tmp_path, "wiki", f"{corpus}, epochs:: 3"), TABLES["2017-7"].rows[0]
+    with pytest.raises(KeyboardInterrupt):
+        runs.archive(row, 1)
+    archive = runs.archive(row, 1)
+    assert epochs == [0, 1, 1, 2] and archive.exists()
+    assert not list(archive.parent.glob("*.th")) and not capsys.readouterr().out
+
+
+def test_only_a_difference_whose_interval_includes_zero_is_noise():
+    gold = Document("민준이 왔다. 그는 웃었다.").with_clusters([[(0, 2), (8, 9)]])
+    right, wrong = (Scorer().count(gold, side) for side in (gold, gold.with_clusters([])))
+    rows = {"all": [right] * 10, "most": [wrong] + [right] * 9, "none": [wrong] * 10}
+    lines = markdown({k: np.array([v]) for k, v in rows.items()}, ["conll"], 200).splitlines()
+    assert lines[3].startswith("| most | 94.7; -5.3 [") and lines[3].endswith("+0.0], noise |")
+    assert lines[4] == "| none | 0.0; -100.0 [-100.0, -100.0] |"
 
 
 def test_a_passage_is_wholly_right_only_without_a_stray_mention():
