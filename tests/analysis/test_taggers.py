@@ -129,8 +129,9 @@ def test_a_dependency_tagger_with_other_labels(tmp_path):
     ("tagger", "content", "message"),
     [
         ("dependency", "\n1\t비가\n", "corpus:2: expected 6 columns"),
-        ("entity", "{", "corpus:1: expected"),
-        ("entity", '{"text": "a", "label": [[0, 2, "PS"]]}', "corpus:1: a span is empty or"),
+        ("entity", "{", "corpus:1: broken JSON"),
+        ("entity", '{"text": "a"}', "corpus:1: expected"),
+        ("entity", '{"text": "a", "label": [[0, 2, "PS"]]}', "corpus:1: the span .* is empty or"),
         ("entity", '{"text": "a", "label": [[0, 1, "ZZ"]]}', "corpus:1: the entity type 'ZZ'"),
         ("entity", "", "corpus: the file has no labels"),
     ],

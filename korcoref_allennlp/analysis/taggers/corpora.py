@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterable
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
+from korcoref_allennlp import formats
 from korcoref_allennlp.analysis.tagsets import entity_class
 from korcoref_allennlp.document import Analysis, InputError, Labelled
 
@@ -56,20 +56,13 @@ def outermost(spans: Iterable[Labelled]) -> tuple[Labelled, ...]:
 def read_doccano(path: Path, keep_types: bool = False) -> list[Example]:
     """The outermost entities, grouped into coarse classes unless `keep_types`."""
     examples = []
-    for line, origin in _lines(path):
-        if not line.strip():
-            continue
+    for document in formats.read(path, "doccano", file_tags=True):
+        spans = document.analysis.named_entities
+        if spans is None:
+            raise document.error('expected {"text": ..., "label": [[start, end, type], ...]}')
         try:
-            record = json.loads(line)
-            text, spans = record["text"], [Labelled(*span) for span in record["label"]]
-            if not all(0 <= span.start < span.end <= len(text) for span in spans):
-                raise InputError("a span is empty or outside the text")
-            if not keep_types:
-                spans = [span._replace(label=entity_class(span.label)) for span in spans]
+            typed = [s if keep_types else s._replace(label=entity_class(s.label)) for s in spans]
         except InputError as error:
-            raise InputError(error.cause, origin) from None
-        except (ValueError, KeyError, TypeError, AttributeError):
-            cause = 'expected {"text": ..., "label": [[start, end, type], ...]}'
-            raise InputError(cause, origin) from None
-        examples.append(Example(text, outermost(spans)))
+            raise document.error(error.cause) from None
+        examples.append(Example(document.text, outermost(typed)))
     return examples
