@@ -12,6 +12,8 @@ from korcoref_allennlp.scoring import Scorer
 class CoreferenceScores(Metric):
     """MUC, B³, CEAF-e, their mean and mention F1, from 0 to 1. `match` is "head" or "exact"."""
 
+    default_implementation = "korcoref"
+
     def __init__(self, match: str = "head", singletons: bool = False) -> None:
         self._scorer = Scorer(match, singletons)
 
@@ -33,3 +35,7 @@ class CoreferenceScores(Metric):
 
     def reset(self) -> None:
         self._scorer.counts[:] = 0
+
+
+# A model's `metric` is of this class, and may name its type or leave it out.
+CoreferenceScores.register("korcoref")(CoreferenceScores)

@@ -43,6 +43,22 @@ def test_the_papers_config_has_the_settings_of_section_4_3():
     assert not {"additions", "residual", "all_antecedents", "point_everywhere"} & model.keys()
 
 
+def test_settings_reach_every_part_that_needs_them():
+    config = tiny.evaluate_jsonnet("""korcoref.default {
+        reader_options+:: {corpus: {dtype: 'news'}}, encoder_options+:: {max_pieces: 9000}}""")
+    training, validation = config["dataset_reader"], config["validation_dataset_reader"]
+    assert training["corpus"] == {"dtype": "news", "hide_dtype": 0.2}
+    assert validation["corpus"] == {"dtype": "news"}
+    assert training["subwords"]["max_pieces"] == 9000
+
+
+@pytest.mark.parametrize("named", ["", "type: 'korcoref',"])
+def test_a_models_metric_may_name_its_type(encoder, tmp_path, named):
+    config = tiny.config("default", encoder, f"model+: {{metric: {{{named} match: 'exact'}}}}")
+    model = Resolver.load(tiny.train(config, tmp_path))._predictor._model
+    assert model._metric._scorer.match == "exact"
+
+
 @pytest.mark.parametrize(
     ("name", "kind", "settings"),
     [
