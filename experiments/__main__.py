@@ -20,15 +20,25 @@ FIRST_SEED = 13
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser("python -m experiments", description=__doc__)
-    parser.add_argument("table", choices=TABLES, help="a paper's year and table, or one of ours")
-    parser.add_argument("--folder", type=Path, default=Path("build/experiments"))
-    parser.add_argument("--corpus", help="wiki, fiction, nested or english; default: the table's")
-    parser.add_argument("--split", choices=("dev", "test"), help="default: the paper's")
-    parser.add_argument("--seeds", type=int, help="how many; default: 3 for 2023-2 and 2023-8")
-    parser.add_argument("--rows", nargs="+", metavar="NAME", help="default: all")
-    parser.add_argument("--settings", default="", help="jsonnet fields for every row")
-    parser.add_argument("--samples", type=int, default=10_000, help="of the bootstrap")
+    tables = (
+        f"{name}: {table.title}\n    {', '.join(repr(row.name) for row in table.rows)}"
+        for name, table in TABLES.items()
+    )
+    parser = argparse.ArgumentParser(
+        "python -m experiments",
+        description=__doc__,
+        epilog="tables and their rows:\n" + "\n".join(tables),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    add = parser.add_argument
+    add("table", choices=TABLES, metavar="TABLE", help="as listed below")
+    add("--folder", type=Path, default="build/experiments", help="for runs and tables: %(default)s")
+    add("--corpus", help="wiki, fiction, nested or english; default: the table's")
+    add("--split", choices=("dev", "test"), help="default: the paper's")
+    add("--seeds", type=int, help="how many; default: 3 for 2023-2 and 2023-8, and otherwise 1")
+    add("--rows", nargs="+", metavar="NAME", help="default: all")
+    add("--settings", default="", help="jsonnet fields for every row, such as 'epochs:: 10'")
+    add("--samples", type=int, default=10_000, help="how often the bootstrap draws documents")
     return parser
 
 

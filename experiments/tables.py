@@ -40,7 +40,9 @@ def _vary(base: Row, setting: str, values: Iterable[object]) -> list[Row]:
 
 
 def _without(base: Row, feature: str) -> Row:
-    return base.but(f"− {feature}", f"features:: [f for f in super.features if f != '{feature}']")
+    return base.but(
+        f"without {feature}", f"features:: [f for f in super.features if f != '{feature}']"
+    )
 
 
 def _detection(title: str, rows: list[Row], split: str = "dev") -> Table:
@@ -64,7 +66,7 @@ _SIZES = (50, 100, 200, 400, 800, 1600)
 _RATIOS = ([9, 1, 1], [6, 1, 3], [6, 3, 1], [6, 2, 2], [7, 1, 2], [7, 2, 1], [8, 1, 1], [10, 1, 1])
 _DROPOUTS = (0.1, 0, 0.3, 0.5, 0.7)
 _ACTIVATIONS = [[a, b] for a in ("tanh", "sigmoid") for b in ("tanh", "sigmoid", "relu")]
-_WITH_SIEVES = SMALL.but("+ sieves feature", "features+:: ['sieves']")
+_WITH_SIEVES = SMALL.but("with the sieves feature", "features+:: ['sieves']")
 # Every seed's student has the same teacher.
 _TEACHERS = {"KORCOREF_TEACHERS": OURS.but("teacher", "seed:: 13")}
 _FINETUNED = Row("", "detector_finetune", archives={"KORCOREF_ARCHIVE": POINTER})
@@ -120,8 +122,8 @@ TABLES = {
         "Components",
         [
             SMALL,
-            SMALL.but("+ join-score", "model+: {join_score: true}"),
-            SMALL.but("− sentence module", "sentence_module:: false"),
+            SMALL.but("with join-score", "model+: {join_score: true}"),
+            SMALL.but("without sentence module", "sentence_module:: false"),
         ],
         seeds=3,
     ),
@@ -134,8 +136,13 @@ TABLES = {
         [
             SMALL,
             _WITH_SIEVES,
-            *(SMALL.but(f"− {name}", f"model+: {{{off}}}") for name, off in _ADDITIONS.items()),
-            SMALL.but("− all", "\n".join(f"model+: {{{off}}}" for off in _ADDITIONS.values())),
+            *(
+                SMALL.but(f"without {name}", f"model+: {{{off}}}")
+                for name, off in _ADDITIONS.items()
+            ),
+            SMALL.but(
+                "without all", "\n".join(f"model+: {{{off}}}" for off in _ADDITIONS.values())
+            ),
         ],
     ),
     "2017-4": _detection("Criteria", _vary(POINTER, "criterion", ("Md3", "Md0", "Md1", "Md2"))),
