@@ -9,6 +9,7 @@ from importlib.metadata import version
 from typing import NoReturn
 
 from korcoref_allennlp import formats
+from korcoref_allennlp.integrations.ray_cluster import LOCAL
 
 
 class _Parser(ArgumentParser):
@@ -109,7 +110,7 @@ def _add_model(parser: ArgumentParser) -> None:
         "--ray",
         metavar="ADDRESS",
         nargs="?",
-        const="local",
+        const=LOCAL,
         help="predict on the Ray cluster at ADDRESS, or start one on this machine",
     )
 

@@ -6,12 +6,13 @@ from itertools import chain
 
 import numpy
 
-from korcoref_allennlp.document import Document
+from korcoref_allennlp.document import Document, Span
 from korcoref_allennlp.scoring.alignment import align, check_match
 from korcoref_allennlp.scoring.counting import (
     CLUSTER_METRICS,
     CONLL_METRICS,
     MENTION_METRICS,
+    Clusters,
     Counts,
     cluster_counts,
     mention_counts,
@@ -33,12 +34,17 @@ class Scorer:
         self.singletons = singletons
         self.counts: numpy.ndarray = numpy.zeros(len(_METRICS) * len(Counts._fields))
 
-    def count(self, gold: Document, predicted: Document) -> numpy.ndarray:
-        """One document's counts, without adding them."""
+    def aligned(
+        self, gold: Document, predicted: Document
+    ) -> tuple[Clusters, Clusters, dict[Span, Span]]:
+        """The gold and predicted entities that count, and each predicted mention's partner."""
         check_same_text(gold, predicted)
         keys, responses = (d.groups if self.singletons else d.clusters for d in (gold, predicted))
-        partners = align(gold.text, chain(*keys), chain(*responses), self.match)
-        rows = cluster_counts(keys, responses, partners) + mention_counts(
+        return keys, responses, align(gold.text, chain(*keys), chain(*responses), self.match)
+
+    def count(self, gold: Document, predicted: Document) -> numpy.ndarray:
+        """One document's counts, without adding them."""
+        rows = cluster_counts(*self.aligned(gold, predicted)) + mention_counts(
             gold.text, set(chain(*gold.groups)), set(chain(*predicted.groups))
         )
         return numpy.array(rows, dtype=float).ravel()

@@ -12,7 +12,7 @@ from itertools import chain, count
 from typing import TextIO
 
 from korcoref_allennlp.document import Document, Span
-from korcoref_allennlp.scoring import Scorer, align, table
+from korcoref_allennlp.scoring import Scorer, table
 from korcoref_allennlp.scoring.assignment import solve_sparse
 from korcoref_allennlp.view.frame import framed, section
 from korcoref_allennlp.view.markup import Mark, blocks, escape, marked_text
@@ -41,8 +41,7 @@ def write_comparison(
 
 
 def _marks(gold: Document, predicted: Document, scorer: Scorer) -> tuple[list[Mark], list[Mark]]:
-    keys, responses = (d.groups if scorer.singletons else d.clusters for d in (gold, predicted))
-    partners = align(gold.text, chain(*keys), chain(*responses), scorer.match)
+    keys, responses, partners = scorer.aligned(gold, predicted)
     gold_numbers = {span: number for number, key in enumerate(keys, 1) for span in key}
     shared = Counter(
         (j, gold_numbers[partners[span]])

@@ -18,8 +18,7 @@ from korcoref_allennlp.data.baseline_readers import TAGS, bioul
 from korcoref_allennlp.document import Detail, Document, Span
 from korcoref_allennlp.models.base import DocumentModel
 from korcoref_allennlp.models.mentions import mean_loss
-
-_RULED_OUT = -1e4
+from korcoref_allennlp.modules.pointer import IMPOSSIBLE
 
 
 @Model.register("korcoref_crf")
@@ -88,7 +87,7 @@ class CrfDetector(DocumentModel):
         forced = logits.double().repeat(1 + len(found), 1, 1)
         for row, (first, stop) in zip(forced[1:], found, strict=True):
             own = torch.tensor(bioul(stop - first), device=row.device)
-            row[first:stop] += _RULED_OUT * (1 - functional.one_hot(own, len(TAGS)))
+            row[first:stop] += IMPOSSIBLE * (1 - functional.one_hot(own, len(TAGS)))
         mask: Any = forced.new_ones(forced.shape[:2], dtype=torch.bool)
         totals = self.crf._input_likelihood(forced, self.crf.transitions.detach(), mask)
         return (totals[1:] - totals[0]).exp().clamp(max=1).tolist()
