@@ -13,12 +13,12 @@ from tests import tiny
 pytestmark = pytest.mark.slow
 
 FEATURE = """
-@TokenIndexer.register("korcoref_digit")
-class DigitIndexer(FeatureIndexer):
-    namespace = "korcoref_digit"
+@TokenIndexer.register("korcoref_proper")
+class ProperIndexer(FeatureIndexer):
+    namespace = "korcoref_proper"
 
     def label(self, token):
-        return "digits" if token.text.isdigit() else "letters"
+        return "proper" if token.tag_ == "NNP" else "other"
 """
 SCORER = """
 @PointerScorer.register("dot")
@@ -31,7 +31,11 @@ class Dot(PointerScorer):
         return (self.query(sources).unsqueeze(2) * select(targets, choices)).sum(-1)
 """
 METRIC = """
-CLUSTER_METRICS["half"] = ClusterMetric("Half", lambda gold, predicted, shared: Counts(1, 2, 1, 2))
+def _whole(gold, predicted, shared):
+    right = sum(n == len(gold[i]) == len(predicted[j]) for (i, j), n in shared.items())
+    return Counts(right, len(gold), right, len(predicted))
+
+CLUSTER_METRICS["whole"] = ClusterMetric("Whole entities", _whole)
 """
 
 
@@ -55,25 +59,30 @@ def korcoref(python, *arguments):
 
 def test_the_manuals_format(python, tmp_path):
     section = (tiny.ROOT / "docs/formats.md").read_text("utf-8").partition("## Adding a format")[2]
-    add("formats/lines.py", re.search(r"```python\n(.*?)```", section, re.DOTALL)[1])
-    (tmp_path / "a.lines").write_text("봄이 왔다.\n\n꽃이 핀다.\n", "utf-8")
-    lines = korcoref(python, "convert", "a.lines", "--to", "jsonl").splitlines()
-    assert [json.loads(line)["text"] for line in lines] == ["봄이 왔다.", "꽃이 핀다."]
+    add("formats/tabbed.py", re.search(r"```python\n(.*?)```", section, re.DOTALL)[1])
+    line = '"봄이 왔다. 그것은 짧다."\t[[[0, 1], [7, 9]]]\n'
+    (tmp_path / "a.tabbed").write_text(f"{line}\nno tab\n{line}", "utf-8")
+    assert korcoref(python, "convert", "a.tabbed", "--to", "tabbed", "--skip-errors") == 2 * line
 
 
-def test_a_metric_is_reported_and_leaves_the_conll_mean_alone(python):
+def test_a_metric_is_reported_and_leaves_the_conll_mean_alone(python, tmp_path):
+    (tmp_path / "a.brackets").write_text("\t[a|1] [b|1] [c|2] [d|2] [e|2]")
+    (tmp_path / "b.brackets").write_text("\t[a|1] [b|1] [c|2] [d|2] e")
+    command = "score", "a.brackets", "b.brackets"
+    before = json.loads(korcoref(python, *command, "--json"))
     add("scoring/counting.py", METRIC)
-    scores = json.loads(korcoref(python, "score", tiny.DEV, tiny.DEV, "--json"))
-    assert (scores["half"], scores["conll"]) == (0.5, 1)
-    assert "Half" in korcoref(python, "score", tiny.DEV, tiny.DEV)
+    after = json.loads(korcoref(python, *command, "--json"))
+    assert after["whole"] == 0.5 and before.items() <= after.items()
+    assert "Whole entities" in korcoref(python, *command)
 
 
 def test_a_feature_and_a_pointer_scorer(python, encoder, tmp_path):
     add("data/indexers.py", FEATURE)
     add("modules/scorers.py", SCORER)
-    settings = "features+:: ['digit'], model+: {scorer: {type: 'dot'}}"
+    settings = "features+:: ['proper'], model+: {scorer: {type: 'dot'}}"
     (tmp_path / "config.json").write_text(json.dumps(tiny.config("default", encoder, settings)))
     plugin = "--include-package", "korcoref_allennlp"
     python("-m", "allennlp", "train", "config.json", "-s", "run", *plugin)
-    assert "letters" in (tmp_path / "run/vocabulary/korcoref_digit.txt").read_text().split()
+    labels = (tmp_path / "run/vocabulary/korcoref_proper.txt").read_text().split()
+    assert {"proper", "other"} <= set(labels)
     assert b"start_scorer.query.weight" in (tmp_path / "run/best.th").read_bytes()

@@ -31,7 +31,11 @@ def _required(value: str | None, feature: str, remedy: str) -> str:
 
 
 class FeatureIndexer(TokenIndexer):
-    """To add a feature, subclass this with a `namespace` and a `label`."""
+    """To add a feature, subclass this with a `namespace` and a `label`.
+
+    A feature that looks at other tokens overrides `labels`, and lists its values in
+    `possible_labels`: AllenNLP builds the vocabulary from one token at a time.
+    """
 
     namespace: str
 

@@ -15,7 +15,11 @@ OUTSIDE = "O"
 
 
 class KoreanToken(Token):
-    """A morpheme or a subword. A special token has no `idx`."""
+    """A morpheme or a subword. A special token has no `idx`.
+
+    A subword's `text` has its tokenizer's marks (▁, ##). `tag_`, `dep_` and `ent_type_` are its
+    morpheme's, and `candidate` is true on the first subword of a noun.
+    """
 
     __slots__ = ("candidate", "dtype", "hint", "starts_entity", "starts_morpheme", "starts_word")
 

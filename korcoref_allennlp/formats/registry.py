@@ -22,6 +22,8 @@ class Reader(NamedTuple):
 
 
 class Writer(NamedTuple):
+    """A document's text must not depend on those before it, which a resumed run skips."""
+
     render: Render
     endings: tuple[str, ...] = ()
 

@@ -20,7 +20,8 @@ class PointerScorer(torch.nn.Module, Registrable):
 
         sources: (batch, nouns, source_dim), the decoder's states
         targets: (batch, length, target_dim)
-        choices: (batch, nouns, options), the positions in `targets` that each noun may point at
+        choices: (batch, nouns, options), the positions in `targets` that each noun may point at,
+            padded with -1, whose scores are ignored
         own: (batch, nouns, target_dim), the encoder's state at each noun
         """
         raise NotImplementedError

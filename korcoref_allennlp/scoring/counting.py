@@ -50,6 +50,8 @@ def _ceafe(gold: Clusters, predicted: Clusters, shared: Shared) -> Counts:
 
 
 class ClusterMetric(NamedTuple):
+    """`counts` takes one document's gold entities, its predicted ones, and what they share."""
+
     title: str
     counts: Callable[[Clusters, Clusters, Shared], Counts]
 
