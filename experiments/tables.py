@@ -62,6 +62,8 @@ RULES = Row("rules", "baseline_rule_mentions")
 POINTER = Row("pointer, as published", "detector_published")
 DETECTOR = Row("pointer, ours", "detector_cpu")
 
+# Stopping this early costs about two points on dev.
+_BRIEF = POINTER.but("", "epochs:: 15")
 _SIZES = (50, 100, 200, 400, 800, 1600)
 _RATIOS = ([9, 1, 1], [6, 1, 3], [6, 3, 1], [6, 2, 2], [7, 1, 2], [7, 2, 1], [8, 1, 1], [10, 1, 1])
 _DROPOUTS = (0.1, 0, 0.3, 0.5, 0.7)
@@ -145,15 +147,15 @@ TABLES = {
             ),
         ],
     ),
-    "2017-4": _detection("Criteria", _vary(POINTER, "criterion", ("Md3", "Md0", "Md1", "Md2"))),
-    "2017-5": _detection("Optimizers", _vary(POINTER, "optimizer", ("momentum", "rmsprop"))),
-    "2017-6": _detection("Activations", _vary(POINTER, "activations", _ACTIVATIONS)),
-    "2017-7": _detection("Scorers", _vary(POINTER, "scorer", ("concat2", "concat"))),
-    "2017-8": _detection("Dropout", _vary(POINTER, "dropout", _DROPOUTS)),
+    "2017-4": _detection("Criteria", _vary(_BRIEF, "criterion", ("Md3", "Md0", "Md1", "Md2"))),
+    "2017-5": _detection("Optimizers", _vary(_BRIEF, "optimizer", ("momentum", "rmsprop"))),
+    "2017-6": _detection("Activations", _vary(_BRIEF, "activations", _ACTIVATIONS)),
+    "2017-7": _detection("Scorers", _vary(_BRIEF, "scorer", ("concat2", "concat"))),
+    "2017-8": _detection("Dropout", _vary(_BRIEF, "dropout", _DROPOUTS)),
     "2017-9": _detection(
-        "Hidden sizes", _vary(POINTER, "hidden_dims", ([2 * n, n] for n in _SIZES[:-1]))
+        "Hidden sizes", _vary(_BRIEF, "hidden_dims", ([2 * n, n] for n in _SIZES[:-1]))
     ),
-    "2017-10": _detection("Size of a word's vector", _vary(POINTER, "embedding_dim", _SIZES[:3])),
+    "2017-10": _detection("Size of a word's vector", _vary(_BRIEF, "embedding_dim", _SIZES[:3])),
     "2017-11": _detection("Fine-tuning", [POINTER, *_vary(_FINETUNED, "dropout", _DROPOUTS)]),
     "2017-12": Table(
         "Mention detectors",
