@@ -55,8 +55,9 @@ _SMALL_ENCODER = "encoder_options+:: {layers: 3, config_overrides+: {hidden_drop
 # The sieves read the other features, and would mask their loss.
 _SMALL = f"""{_SMALL_ENCODER}, hidden_dim:: 96, biaffine_dim:: 100, epochs:: 4
     features:: [f for f in super.features if f != 'sieves']"""
+_PLAIN = "two_sentences:: false"
 # A model that trains in minutes and still learns.
-SMALL = OURS.but("ours", _SMALL)
+SMALL = OURS.but("ours", f"{_SMALL}, {_PLAIN}")
 SIEVES = Row("sieves", "baseline_sieves")
 RULES = Row("rules", "baseline_rule_mentions")
 POINTER = Row("pointer, as published", "detector_published")
@@ -70,7 +71,7 @@ _DROPOUTS = (0.1, 0, 0.3, 0.5, 0.7)
 _ACTIVATIONS = [[a, b] for a in ("tanh", "sigmoid") for b in ("tanh", "sigmoid", "relu")]
 _WITH_SIEVES = SMALL.but("with the sieves feature", "features+:: ['sieves']")
 # Every seed's student has the same teacher.
-_TEACHERS = {"KORCOREF_TEACHERS": OURS.but("teacher", "seed:: 13")}
+_TEACHERS = {"KORCOREF_TEACHERS": OURS.but("teacher", f"{_PLAIN}, seed:: 13")}
 _FINETUNED = Row("", "detector_finetune", archives={"KORCOREF_ARCHIVE": POINTER})
 _ENCODERS = [
     SMALL.but("MiniLM", "max_pieces:: 20000"),
@@ -93,7 +94,10 @@ _ADDITIONS = {
 _WORDS = "dataset_reader+: {analyzer: {type: 'korcoref_words'}}"
 
 TABLES = {
-    "default": Table("The CPU config and its rivals", [OURS, SIEVES, SPAN_RANKER]),
+    "default": Table(
+        "The CPU config and its rivals",
+        [OURS, OURS.but("without sentence pairs", _PLAIN), SIEVES, SPAN_RANKER],
+    ),
     "2023-2": Table(
         "Coreference systems",
         [
@@ -103,7 +107,7 @@ TABLES = {
             Row("e2e-coref", "baseline_e2e"),
             Row("c2f-coref", "baseline_c2f"),
             SPAN_RANKER.but("bert-coref", f"{_SMALL_ENCODER}, hidden_dim:: 96, epochs:: 4"),
-            Row("fast-coref w/ KD", "distilled", _SMALL, archives=_TEACHERS),
+            Row("fast-coref w/ KD", "distilled", SMALL.settings, archives=_TEACHERS),
             Row("simple-coref", "baseline_simple_coref", _SMALL),
             Row("simple-coref w/ aug", "baseline_simple_coref_augmented", _SMALL),
         ],
