@@ -158,15 +158,6 @@ local corpus_file(name) = std.extVar('KORCOREF_DATA') + '/' + name;
     encoder_lr:: 1e-4,
   },
 
-  // A small corpus is also read as pairs of sentences (Park 2023, section 5.1). That makes an epoch
-  // nearly three times as long, which is too long for the novels.
-  budget:: {
-    large_corpus:: std.isObject(self.corpus.train)
-                   && ({ format: null } + self.corpus.train).format == 'koconovel',
-    two_sentences:: !self.large_corpus,
-    augmentation+:: if self.two_sentences then { two_sentences: true } else {},
-  },
-
   // Park 2023, with the settings of section 4.3.
   paper:: $.transformer {
     local config = self,

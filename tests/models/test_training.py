@@ -43,6 +43,23 @@ def test_the_papers_config_has_the_settings_of_section_4_3():
     assert not {"additions", "residual", "all_antecedents", "point_everywhere"} & model.keys()
 
 
+@pytest.mark.parametrize(
+    ("name", "corpus", "pairs", "epochs"),
+    [
+        ("cpu", "korcoref.corpus('wiki')", True, 5),
+        ("cpu", "korcoref.corpus('fiction')", False, 2),
+        ("cpu", "{train: 'mine.jsonl', dev: 'mine.jsonl'}", True, 5),
+        ("baseline_simple_coref", "korcoref.corpus('wiki')", False, 10),
+        ("baseline_simple_coref_augmented", "korcoref.corpus('fiction')", True, 2),
+    ],
+)
+def test_which_configs_train_on_sentence_pairs(name, corpus, pairs, epochs):
+    config = tiny.evaluate_jsonnet(f"(import '{name}.jsonnet') {{corpus:: {corpus}}}")
+    assert config["dataset_reader"]["corpus"].get("two_sentences", False) == pairs
+    assert "corpus" not in config["validation_dataset_reader"]
+    assert config["trainer"]["num_epochs"] == epochs
+
+
 def test_settings_reach_every_part_that_needs_them():
     config = tiny.evaluate_jsonnet("""korcoref.default {
         reader_options+:: {corpus: {dtype: 'news'}}, encoder_options+:: {max_pieces: 9000}}""")
