@@ -196,14 +196,13 @@ def test_span_ranking_names_its_missing_package(monkeypatch):
 
 
 def test_simple_coref_differs_only_in_its_sentence_level_and_augmentation():
-    full, simple, augmented = (
-        tiny.evaluate_jsonnet(f"import '{name}.jsonnet'")
-        for name in ("cpu", "baseline_simple_coref", "baseline_simple_coref_augmented")
-    )
-    full["model"]["encoder"] = full["model"]["encoder"]["word_encoder"]
-    assert simple == full
-    assert augmented["dataset_reader"]["corpus"].pop("two_sentences")
-    assert augmented == simple
+    for name, pairs in (("simple_coref", False), ("simple_coref_augmented", True)):
+        simple = tiny.evaluate_jsonnet(f"import 'baseline_{name}.jsonnet'")
+        setting = f"two_sentences:: {str(pairs).lower()}"
+        full = tiny.evaluate_jsonnet(f"(import 'cpu.jsonnet') {{{setting}}}")
+        full["model"]["encoder"] = full["model"]["encoder"]["word_encoder"]
+        assert simple == full
+        assert simple["dataset_reader"]["corpus"].get("two_sentences", False) == pairs
 
 
 def test_the_stock_coref_model_trains_on_our_modules(tmp_path):
