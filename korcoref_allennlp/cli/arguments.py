@@ -9,7 +9,6 @@ from importlib.metadata import version
 from typing import NoReturn
 
 from korcoref_allennlp import formats
-from korcoref_allennlp.integrations.ray_cluster import LOCAL
 
 
 class _Parser(ArgumentParser):
@@ -110,7 +109,7 @@ def _add_model(parser: ArgumentParser) -> None:
         "--ray",
         metavar="ADDRESS",
         nargs="?",
-        const=LOCAL,
+        const="local",
         help="predict on the Ray cluster at ADDRESS, or start one on this machine",
     )
 
