@@ -33,5 +33,5 @@ def test_the_archive_predicts_the_same(released):
 @pytest.mark.parametrize("sieve", linking.SIEVES, ids=lambda sieve: sieve.__name__)
 def test_the_record_depends_on_each_sieve(released, sieve, monkeypatch):
     monkeypatch.setattr(linking, "SIEVES", [s for s in linking.SIEVES if s is not sieve])
-    with pytest.raises(AssertionError):
+    with pytest.raises((AssertionError, ValueError)):  # another value, or another length
         assert_predicts(released, SHORT)
