@@ -72,7 +72,6 @@ def where_time_goes(
 ) -> dict[str, float]:
     """Seconds in each stage of one pass, then of Kiwi and of the encoder on their own."""
     import torch
-
     from korcoref_allennlp.models.clustering import Clustering
 
     spent: dict[str, float] = defaultdict(float)

@@ -7,13 +7,14 @@ from importlib.util import find_spec
 from typing import Any
 
 
-def require_allennlp() -> None:
+def require_allennlp(purpose: str = "This", remedy: str = "") -> None:
     """From Python 3.11 on, pip cannot meet AllenNLP's caps, so it is installed apart."""
     if find_spec("allennlp") is None:
-        raise ModuleNotFoundError(
-            "AllenNLP is not installed. Run: pip install --no-deps allennlp==2.10.1",
-            name="allennlp",
-        )
+        steps = "pip install --no-deps allennlp==2.10.1"
+        if find_spec("torch") is None:
+            steps = f"the full package, korcoref-allennlp, and then {steps}"
+        message = f"{purpose} needs AllenNLP. Install it with {steps}{remedy}"
+        raise ModuleNotFoundError(message, name="allennlp")
 
 
 def repair_allennlp() -> None:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from importlib import import_module
+from typing import Any, NamedTuple, TypeVar
 
 Span = tuple[int, int]
 
@@ -64,16 +65,51 @@ class Mention(NamedTuple):
     score: float | None
 
 
-class Entity(NamedTuple):
+_Tuple = TypeVar("_Tuple", bound="_Extended")
+
+
+class _Extended:
+    """A named tuple with attributes beyond its items, since programs unpack the items."""
+
+    def but(self: _Tuple, **attributes: Any) -> _Tuple:
+        """A copy with these further attributes."""
+        copy = type(self)(*self)  # type: ignore[misc]
+        vars(copy).update(vars(self), **attributes)
+        return copy
+
+
+class _Entity(NamedTuple):
     name: str
     count: int  # type: ignore[assignment]  # the output field's name hides tuple.count
 
 
-class Replacement(NamedTuple):
+class Entity(_Entity, _Extended):
+    type: str = "other"
+
+
+class _Replacement(NamedTuple):
     start: int
     end: int
     text: str
-    cluster: int
+    cluster: int | None
+
+
+class Replacement(_Replacement, _Extended):
+    """`name` is what was written, without its particle. `score` is None without a model."""
+
+    name: str = ""
+    kind: str = "pronoun"
+    score: float | None = None
+
+
+class Omitted(NamedTuple):
+    """An argument that a sentence leaves out. `start` and `end` are the predicate's word."""
+
+    start: int
+    end: int
+    antecedent: Span
+    role: str = "subject"
+    score: float | None = None
 
 
 class SentenceScores(NamedTuple):
@@ -107,6 +143,8 @@ class Document:
     source: Any = field(default=None, compare=False, repr=False)
     # Where it was read, as "file:line", for messages.
     origin: str | None = field(default=None, compare=False)
+    # None means not labelled, and () that no sentence omits anything. Set by `with_omitted`.
+    omitted: tuple[Omitted, ...] | None = None
 
     def __post_init__(self) -> None:
         if len(self.text) > MAX_CHARACTERS:
@@ -140,7 +178,20 @@ class Document:
             details={span: detail for span, detail in (details or {}).items() if span in seen},
             entities=(),
             replacements=(),
+            omitted=self.omitted and tuple(o for o in self.omitted if o.antecedent in seen),
         )
+
+    def with_omitted(self, omitted: Iterable[Omitted] | None) -> Document:
+        """A copy with these omitted arguments. Each one's antecedent must be a mention."""
+        if omitted is None:
+            return replace(self, omitted=None)
+        found, mentions = sorted(omitted), {span for group in self.groups for span in group}
+        for start, end, antecedent, *_ in found:
+            if not 0 <= start < end <= len(self.text):
+                raise self.error(f"the predicate [{start}, {end}] is empty or outside the text")
+            if antecedent not in mentions:
+                raise self.error(f"the antecedent {list(antecedent)} is not one of the mentions")
+        return replace(self, omitted=tuple(found))
 
     @property
     def groups(self) -> tuple[tuple[Span, ...], ...]:
@@ -170,6 +221,4 @@ class Document:
 
     def _repr_html_(self) -> str:
         """How a notebook shows the document."""
-        from korcoref_allennlp.view import fragment
-
-        return fragment(self)
+        return import_module("korcoref_allennlp.view").fragment(self)

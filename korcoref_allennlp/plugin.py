@@ -8,6 +8,7 @@ from korcoref_allennlp.compat import repair_allennlp
 repair_allennlp()
 
 import_module("korcoref_allennlp.metrics")
+import_module("korcoref_allennlp.training.halving")
 for _name in ("data", "modules", "models", "predictors"):
     _package = import_module(f"korcoref_allennlp.{_name}")
     for _module in walk_packages(_package.__path__, f"{_package.__name__}."):

@@ -1,26 +1,23 @@
-"""Resolves texts from Python. Importing this module does not import torch."""
+"""Resolves texts from Python. Only an archive without a graph, or a GPU, needs torch."""
 
 from __future__ import annotations
 
-import tarfile
-import threading
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from importlib import import_module
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
-
-from tqdm import tqdm
+from typing import TYPE_CHECKING, Any
 
 from korcoref_allennlp.document import Document, InputError
 
 if TYPE_CHECKING:
-    from korcoref_allennlp.predictors.document import DocumentPredictor, Job
+    from korcoref_allennlp.pipeline import Pipeline
 
-# A stream is read ahead by at most this much, and sorted by length within it.
-POOL_DOCUMENTS, POOL_CHARACTERS = 64, 20_000
-# AllenNLP's registries and caches are not safe to fill from two threads.
-_LOADING = threading.Lock()
+# An error stands in a bad document's place, so that it is reported after the results before it.
+Batch = list[Document | InputError]
+
+# A stream is read ahead by at most this much.
+BATCH_DOCUMENTS, BATCH_CHARACTERS = 64, 20_000
 
 
 def model_path() -> Path:
@@ -29,10 +26,13 @@ def model_path() -> Path:
 
 
 class Resolver:
-    """`Resolver.load()("민준이 왔다. 그는 웃었다.")` gives a Document. Threads may share one."""
+    """`Resolver.load()("민준이 왔다. 그는 웃었다.")` gives a Document.
 
-    def __init__(self, predictor: DocumentPredictor) -> None:
-        self._predictor = predictor
+    Threads and forked processes may share one. A pickled one loads its archive again.
+    """
+
+    def __init__(self, pipeline: Pipeline, reload: Callable[[], Resolver]) -> None:
+        self._pipeline, self._reload = pipeline, reload
 
     @classmethod
     def load(
@@ -40,37 +40,34 @@ class Resolver:
         archive: str | Path | None = None,
         device: str | int = "cpu",
         *,
+        runtime: str | None = None,
         precision: str | None = None,
+        threads: int | None = None,
         min_score: float = 0.0,
         given_mentions: bool | None = None,
         sentence_scores: bool = False,
     ) -> Resolver:
-        """Loads the bundled model, or any archive of a model of ours.
+        """Loads the bundled model, or any archive of a model of ours. See docs/python.md."""
+        from korcoref_allennlp.pipeline import Pipeline
+        from korcoref_allennlp.runtime.choosing import open_network
 
-        `device` is "cpu", "cuda", "cuda:1" or a GPU's number. `precision` is "fp32", or "auto" for
-        bf16 on a CPU that has it; by default the archive decides. `given_mentions` links the
-        mentions that a document brings, and `sentence_scores` keeps the sentence pointer's.
-        """
-        path = Path(archive or model_path())
-        if not (
-            path.joinpath("config.json").exists() or (path.is_file() and tarfile.is_tarfile(path))
-        ):
-            cause = "this is not an AllenNLP archive" if path.exists() else "there is no such file"
-            raise InputError(cause, str(path))
-        with _LOADING:
-            import_module("korcoref_allennlp.plugin")
-            from korcoref_allennlp.predictors.loading import load_predictor
+        running: dict[str, Any] = {"runtime": runtime, "precision": precision, "threads": threads}
+        options: dict[str, Any] = {
+            "min_score": min_score,
+            "given_mentions": given_mentions,
+            "sentence_scores": sentence_scores,
+        }
+        network = open_network(Path(archive or model_path()), device, **running)
+        reload = partial(cls.load, archive and Path(archive).resolve(), device, **running, **options)
+        return cls(Pipeline(network, **options), reload)
 
-            return cls(
-                load_predictor(
-                    path,
-                    device,
-                    precision,
-                    min_score=min_score,
-                    given_mentions=given_mentions,
-                    sentence_scores=sentence_scores,
-                )
-            )
+    def __reduce__(self) -> tuple[Callable[[], Resolver], tuple[()]]:
+        return self._reload, ()
+
+    @property
+    def runtime(self) -> str:
+        """What runs the network: "onnx" or "torch"."""
+        return self._pipeline.network.runtime
 
     def __call__(self, text: str | Document, dtype: str | None = None) -> Document:
         """`dtype` is for a text or a document that has none."""
@@ -90,41 +87,61 @@ class Resolver:
         """
         if isinstance(texts, str):
             raise TypeError("stream takes many texts; call the resolver itself for one")
-        results = (
-            document
-            for pool in self._pools(texts, dtype, on_error)
-            for document in self._predictor.run(pool)
+
+        def results() -> Iterator[Document]:
+            for batch in batched(_document(text, n) for n, text in enumerate(texts, 1)):
+                for result in self.resolve_batch(batch, dtype):
+                    if isinstance(result, Document):
+                        yield result
+                    elif on_error is None or isinstance(result, _ReadingError):
+                        raise result
+                    else:
+                        on_error(result)
+
+        if not progress:
+            return results()
+        from tqdm import tqdm
+
+        return iter(tqdm(results(), unit=" documents"))
+
+    def resolve_batch(self, batch: Batch, dtype: str | None = None) -> Batch:
+        """Each document's prediction, or why the model refused it."""
+        return self._pipeline.run(
+            replace(item, dtype=item.dtype or dtype) if isinstance(item, Document) else item
+            for item in batch
         )
-        return iter(tqdm(results, unit=" documents")) if progress else results
-
-    def _pools(
-        self,
-        texts: Iterable[str | Document],
-        dtype: str | None,
-        on_error: Callable[[InputError], None] | None,
-    ) -> Iterator[list[Job]]:
-        pool: list[Job] = []
-        try:
-            for position, text in enumerate(texts, 1):
-                try:
-                    pool.append(self._predictor.prepare(_document(text, position, dtype)))
-                except InputError as error:
-                    if on_error is None:
-                        raise
-                    on_error(error)
-                size = sum(len(job.document.text) for job in pool)
-                if len(pool) >= POOL_DOCUMENTS or size >= POOL_CHARACTERS:
-                    yield pool
-                    pool = []
-        except InputError:
-            yield pool
-            raise
-        yield pool
 
 
-def _document(text: str | Document, position: int, dtype: str | None) -> Document:
+class _ReadingError(InputError):
+    """The input itself failed, so nothing can follow."""
+
+
+def batched(documents: Iterable[Document | InputError]) -> Iterator[Batch]:
+    """An error that ends the reading is the last batch's last item.
+
+    On torch, batching moves scores in their last digits. Since the input alone decides these
+    batches, a plain run, a resumed run and a run on Ray all give the model the same ones.
+    """
+    batch: Batch = []
+    characters = 0
+    try:
+        for document in documents:
+            batch.append(document)
+            characters += len(document.text) if isinstance(document, Document) else 0
+            if len(batch) >= BATCH_DOCUMENTS or characters >= BATCH_CHARACTERS:
+                yield batch
+                batch, characters = [], 0
+    except InputError as error:
+        batch.append(_ReadingError(error.cause, error.origin))
+    if batch:
+        yield batch
+
+
+def _document(text: str | Document, position: int) -> Document | InputError:
     if not isinstance(text, str | Document):
         raise TypeError(f"expected a str or a Document, not {type(text).__name__}")
-    document = Document(text) if isinstance(text, str) else text
-    identifier = position if document.id is None else document.id
-    return replace(document, id=identifier, dtype=document.dtype or dtype)
+    try:
+        document = Document(text) if isinstance(text, str) else text
+    except InputError as error:
+        return error
+    return replace(document, id=position) if document.id is None else document

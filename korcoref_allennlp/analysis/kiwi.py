@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+import logging
 import re
-import threading
 import warnings
 from collections.abc import Iterator, Sequence
 from functools import cache
@@ -12,15 +12,17 @@ from itertools import groupby
 import kiwipiepy
 
 from korcoref_allennlp.analysis.interfaces import Analyzer
+from korcoref_allennlp.analysis.locking import LOCK
 from korcoref_allennlp.analysis.normalise import Normalised
 from korcoref_allennlp.analysis.tagsets import part_of_speech
 from korcoref_allennlp.document import Analysis, Morpheme, Span
+
+logger = logging.getLogger(__name__)
 
 KIWI_VERSION: str = kiwipiepy.__version__
 
 # Kiwi slows down on long input. A long line is cut at a sentence end, or else at a space.
 _PIECE = re.compile(r"[^\n]{1,2000}(?=\n|\Z)|[^\n]{1,2000}[.?!] |[^\n]{1,2000} |[^\n]{1,500}")
-_LOCK = threading.Lock()
 
 
 @cache
@@ -33,8 +35,25 @@ def _kiwi() -> kiwipiepy.Kiwi:
 
 def join_morphemes(tagged: Sequence[tuple[str, str]]) -> tuple[str, list[Span]]:
     """The text that (form, tag) pairs spell, and the span of each."""
-    with _LOCK:
+    with LOCK:
         return _kiwi().join(tagged, lm_search=False, return_positions=True)
+
+
+def last_tag(text: str) -> str:
+    with LOCK:
+        return "".join(token.tag for token in _kiwi().tokenize(text)[-1:])
+
+
+def needs_space(before: str, after: str) -> bool:
+    """Whether two pieces of one sentence read better with a space between them."""
+    with LOCK:
+        return _kiwi().glue([before, after], return_space_insertions=True)[1][0]
+
+
+def check_version(trained: str) -> None:
+    if trained != KIWI_VERSION:
+        message = "This model was trained with Kiwi %s. Its results may differ with Kiwi %s."
+        logger.warning(message, trained, KIWI_VERSION)
 
 
 class KiwiAnalyzer(Analyzer):
@@ -53,7 +72,7 @@ class KiwiAnalyzer(Analyzer):
 
     def _sentences(self, plain: Normalised) -> Iterator[list[Morpheme]]:
         for piece in _PIECE.finditer(plain.text):
-            with _LOCK:
+            with LOCK:
                 tokens = _kiwi().tokenize(piece[0])
             offset = piece.start()
             for _, sentence in groupby(tokens, key=lambda token: token.sent_position):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from array import array
+from collections.abc import Sequence
 
 from korcoref_allennlp.document import Span
 
@@ -48,6 +49,11 @@ class Normalised:
             self._ends.extend([match.end()] * length)
             position = match.end()
         self._keep(position, len(original))
+
+    @property
+    def origins(self) -> Sequence[int]:
+        """Where each character starts in the original."""
+        return self._starts
 
     def _keep(self, start: int, end: int) -> None:
         self._starts.extend(range(start, end))

@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import TypeVar
 
-from korcoref_allennlp.document import Analysis, Document, Labelled, Morpheme
+from korcoref_allennlp.document import Analysis, Document, Labelled, Morpheme, Omitted, Span
 
 _Spanned = TypeVar("_Spanned", Morpheme, Labelled)
 _CHARACTERS_A_UNIT = 8
@@ -59,6 +59,7 @@ class Cutter:
         self._mentions = sorted(
             (span, entity) for entity, group in enumerate(document.groups) for span in group
         )
+        self._entity_of = dict(self._mentions)
 
     def windows(self, max_morphemes: int, overlap: int) -> Iterator[Passage]:
         """Passages of at most `max_morphemes`, each repeating up to `overlap` of the one before."""
@@ -81,6 +82,15 @@ class Cutter:
             return len(self._document.text)
         return self._morphemes[self._bounds[sentence]].start if sentence else 0
 
+    def _omitted(self, start: int, end: int, groups: dict[int, list[Span]]) -> Iterator[Omitted]:
+        """Those whose entity has an earlier mention in the passage, which becomes the antecedent."""
+        omitted = self._document.omitted or ()
+        for item in omitted[bisect_left(omitted, (start,)) : bisect_left(omitted, (end,))]:
+            mentions = groups.get(self._entity_of[item.antecedent], ())
+            earlier = [span for span in mentions if span[1] <= item.start - start]
+            if earlier and item.end <= end:
+                yield Omitted(item.start - start, item.end - start, earlier[-1], item.role)
+
     def _passage(self, first: int, own: int, last: int) -> Passage:
         bounds = self._bounds[first : last + 1]
         morphemes = self._morphemes[bounds[0] : bounds[-1]]
@@ -88,7 +98,7 @@ class Cutter:
         end = max(self._offset(last), *(morpheme.end for morpheme in morphemes))
 
         def shifted(spans: Sequence[_Spanned]) -> tuple[_Spanned, ...]:
-            return tuple(s._replace(start=s.start - start, end=s.end - start) for s in spans)
+            return tuple(s._make((s.start - start, s.end - start, *s[2:])) for s in spans)
 
         def layer(spans: tuple[Labelled, ...] | None) -> tuple[Labelled, ...] | None:
             if spans is None:
@@ -107,14 +117,21 @@ class Cutter:
         whole = self._document
         dtype = whole.dtype and whole.dtype.lower()
         document = Document(
-            whole.text[start:end], whole.id, dtype, analysis=analysis, origin=whole.origin
+            whole.text[start:end],
+            whole.id,
+            dtype,
+            analysis=analysis,
+            extra=whole.extra,
+            origin=whole.origin,
         )
         if whole.annotated:
-            groups: dict[int, list[tuple[int, int]]] = {}
+            groups: dict[int, list[Span]] = {}
             inside = slice(*(bisect_left(self._mentions, ((edge,),)) for edge in (start, end)))
             for (left, right), entity in self._mentions[inside]:
                 if right <= end:
                     groups.setdefault(entity, []).append((left - start, right - start))
             document = document.with_clusters(groups.values())
+            if whole.omitted is not None:
+                document = document.with_omitted(self._omitted(start, end, groups))
         local_bounds = tuple(bound - bounds[0] for bound in bounds)
         return Passage(document, start, self._offset(own) - start, local_bounds)

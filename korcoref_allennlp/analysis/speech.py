@@ -2,29 +2,23 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
 
-from korcoref_allennlp.document import Morpheme
+from korcoref_allennlp.document import Morpheme, Span
 
-_OPENING_QUOTES, _CLOSING_QUOTES = "“「『", "”」』"
+_QUOTATION = re.compile(r'"[^"\n]+"|“[^“”]+”|(?<![^\n])[\'‘][^\n\'’]+[\'’]')
 
 
-def quotations(text: str, morphemes: Sequence[Morpheme]) -> np.ndarray:
+def quotations(text: str) -> list[Span]:
+    """Each direct quotation, with its marks. Single marks count only where they open a line."""
+    return [found.span() for found in _QUOTATION.finditer(text)]
+
+
+def quotation_numbers(text: str, morphemes: Sequence[Morpheme]) -> np.ndarray:
     """For each morpheme, the number of the quotation that holds it, or 0."""
-    numbers, count, inside, position = [], 0, False, 0
-    for morpheme in morphemes:
-        for character in text[position : morpheme.end]:
-            if character in _OPENING_QUOTES:
-                count, inside = count + 1, True
-            elif character in _CLOSING_QUOTES:
-                inside = False
-            elif character == '"':
-                # A quote that starts a word opens, so one lost mark does not invert the rest.
-                before = text[morpheme.start - 1 : morpheme.start]
-                inside = not before.strip() or not (inside or before in ".?!…")
-                count += inside
-        position = max(position, morpheme.end)
-        numbers.append(count * inside)
-    return np.array(numbers)
+    edges = [edge for span in quotations(text) for edge in span]
+    passed = np.searchsorted(edges, [morpheme.start for morpheme in morphemes], side="right")
+    return (passed + 1) // 2 * (passed % 2)

@@ -18,7 +18,7 @@ from typing import Any
 
 from korcoref_allennlp.cli.output import Output
 from korcoref_allennlp.document import InputError
-from korcoref_allennlp.integrations.batches import Batch
+from korcoref_allennlp.resolver import Batch
 
 logger = logging.getLogger(__name__)
 

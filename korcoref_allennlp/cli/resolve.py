@@ -13,10 +13,9 @@ from korcoref_allennlp.cli.journal import Journal, archive_digest
 from korcoref_allennlp.cli.output import open_output
 from korcoref_allennlp.cli.reading import Reading
 from korcoref_allennlp.document import Document, InputError
-from korcoref_allennlp.integrations.batches import Batch, batched, resolve_batch
 from korcoref_allennlp.integrations.ray_cluster import LOCAL, connect
 from korcoref_allennlp.integrations.ray_data import resolve_on_ray
-from korcoref_allennlp.resolver import Resolver, model_path
+from korcoref_allennlp.resolver import Batch, Resolver, batched, model_path
 
 _LOADING = ("device", "precision", "min_score", "given_mentions", "sentence_scores")
 
@@ -37,7 +36,7 @@ def run(arguments: Namespace) -> None:
         results: Iterable[Batch]
         if arguments.ray is None:
             resolver = Resolver.load(archive, **options)
-            results = (resolve_batch(resolver, batch, dtype) for batch in batches)
+            results = (resolver.resolve_batch(batch, dtype) for batch in batches)
         else:
             stack.enter_context(connect(arguments.ray))
             on_ray = resolve_on_ray(batches, archive, dtype, options, arguments.ray != LOCAL)

@@ -1,6 +1,5 @@
 """The analyzers and taggers that a config can name, and Kiwi as an AllenNLP Tokenizer."""
 
-import logging
 from pathlib import Path
 from typing import Optional
 
@@ -8,13 +7,12 @@ from allennlp.common import Registrable
 from allennlp.data import Token, Tokenizer
 
 from korcoref_allennlp.analysis import interfaces, taggers
-from korcoref_allennlp.analysis.kiwi import KIWI_VERSION, KiwiAnalyzer
+from korcoref_allennlp.analysis.kiwi import KIWI_VERSION, KiwiAnalyzer, check_version
 from korcoref_allennlp.analysis.words import WordAnalyzer
 from korcoref_allennlp.data.assets import asset, asset_path
-from korcoref_allennlp.data.tokens import morpheme_tokens
+from korcoref_allennlp.data.tokens import as_allennlp
 from korcoref_allennlp.document import Document
-
-logger = logging.getLogger(__name__)
+from korcoref_allennlp.features.tokens import morpheme_tokens
 
 
 class Analyzer(interfaces.Analyzer, Registrable):
@@ -28,13 +26,8 @@ class Tagger(interfaces.Tagger, Registrable):
 @Analyzer.register("korcoref_kiwi")
 class Kiwi(KiwiAnalyzer, Analyzer):
     def __init__(self, serialization_dir: Optional[str] = None) -> None:
-        trained = asset(serialization_dir, "kiwi-version.txt", "", KIWI_VERSION.encode).decode()
-        if trained != KIWI_VERSION:
-            logger.warning(
-                "This model was trained with Kiwi %s. Its results may differ with Kiwi %s.",
-                trained,
-                KIWI_VERSION,
-            )
+        self.trained = asset(serialization_dir, "kiwi-version.txt", "", KIWI_VERSION.encode).decode()
+        check_version(self.trained)
 
 
 @Analyzer.register("korcoref_words")
@@ -75,4 +68,5 @@ class KiwiTokenizer(Tokenizer):
         self._tools = Kiwi(serialization_dir), dependency_tagger, entity_tagger
 
     def tokenize(self, text: str) -> list[Token]:
-        return morpheme_tokens(text, interfaces.complete(Document(text), *self._tools))
+        analysis = interfaces.complete(Document(text), *self._tools)
+        return as_allennlp(morpheme_tokens(text, analysis))

@@ -10,6 +10,8 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
+from korcoref_allennlp.runtime.archive import RELEASE, SAFE_WEIGHTS, TORCH_WEIGHTS, release_record
+
 FOLDER = "korcoref"
 
 
@@ -18,12 +20,22 @@ def asset_path(serialization_dir: str, name: str, source: str, fetch: Callable[[
     digest = hashlib.sha256(source.encode()).hexdigest()[:8]
     path = Path(serialization_dir, FOLDER, f"{digest}-{name}")
     if not path.exists():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        # Distributed workers write at the same time.
-        partial = path.with_name(f".{os.getpid()}")
-        partial.write_bytes(fetch())
-        partial.replace(path)
+        _store(path, fetch())
     return path
+
+
+def _store(path: Path, content: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    # Distributed workers write at the same time.
+    partial = path.with_name(f".{os.getpid()}")
+    partial.write_bytes(content)
+    partial.replace(path)
+
+
+def record_release(serialization_dir: str | None, features: int) -> None:
+    """Lets an older release say which one a training run's archive needs."""
+    if serialization_dir is not None and not Path(serialization_dir, RELEASE).exists():
+        _store(Path(serialization_dir, RELEASE), release_record(features))
 
 
 def asset(
@@ -37,4 +49,5 @@ def asset(
 
 def is_archive(serialization_dir: str | None) -> bool:
     """Whether this is an unpacked archive, whose weights are about to replace any initial ones."""
-    return serialization_dir is not None and Path(serialization_dir, "weights.th").exists()
+    names = SAFE_WEIGHTS, TORCH_WEIGHTS
+    return serialization_dir is not None and any(Path(serialization_dir, n).exists() for n in names)

@@ -12,10 +12,12 @@ from allennlp.data.fields import MetadataField, TensorField, TextField
 from korcoref_allennlp.analysis.criteria import Criterion
 from korcoref_allennlp.analysis.morphology import is_trailing
 from korcoref_allennlp.analysis.passages import Passage
-from korcoref_allennlp.data.passage_reader import ALIGNED, PassageReader
+from korcoref_allennlp.data.passage_reader import PassageReader
 from korcoref_allennlp.data.subwords import Subwords
-from korcoref_allennlp.data.tokens import morpheme_tokens
+from korcoref_allennlp.data.tokens import as_allennlp
 from korcoref_allennlp.document import Span
+from korcoref_allennlp.features.gold import ALIGNED
+from korcoref_allennlp.features.tokens import morpheme_tokens
 
 TAGS = "OBILU"
 # The first and the last of some morphemes or tokens.
@@ -58,7 +60,7 @@ class TagReader(PassageReader):
         document = passage.document
         tokens = morpheme_tokens(document.text, document.analysis, document.dtype)
         fields: dict[str, Field] = {
-            "tokens": TextField(list(tokens)),
+            "tokens": TextField(as_allennlp(tokens)),
             "passage": MetadataField(passage),
         }
         if reach is not None:
@@ -124,7 +126,7 @@ class SpanReader(PassageReader):
             "morphemes": list(candidates.values()),
         }
         fields: dict[str, Field] = {
-            "text": TextField(list(tokens)),
+            "text": TextField(as_allennlp(tokens)),
             "spans": TensorField(torch.tensor(spans), padding_value=-1),
             "metadata": MetadataField(metadata),
         }

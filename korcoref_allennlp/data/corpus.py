@@ -10,9 +10,9 @@ from allennlp.common import FromParams, Params
 from allennlp.common.checks import ConfigurationError
 
 from korcoref_allennlp import formats
-from korcoref_allennlp.data.names import swap_names
 from korcoref_allennlp.document import Document
 from korcoref_allennlp.formats.splits import in_split
+from korcoref_allennlp.training.name_swapping import swap_names
 
 
 @dataclass

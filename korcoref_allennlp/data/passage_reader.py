@@ -12,24 +12,24 @@ from allennlp.data import DatasetReader, Instance, TokenIndexer, Vocabulary
 from allennlp.data.fields import MetadataField, TensorField, TextField
 from allennlp.data.token_indexers import SingleIdTokenIndexer
 
-from korcoref_allennlp.analysis.interfaces import complete
-from korcoref_allennlp.analysis.passages import Cutter, Passage
+from korcoref_allennlp.analysis.passages import Passage
 from korcoref_allennlp.data.analyzers import Analyzer, Kiwi, Tagger
+from korcoref_allennlp.data.assets import record_release
 from korcoref_allennlp.data.corpus import corpora
-from korcoref_allennlp.data.indexers import FeatureIndexer, SieveIndexer
-from korcoref_allennlp.data.tokens import morpheme_tokens
-from korcoref_allennlp.document import Analysis, Document, InputError
+from korcoref_allennlp.data.indexers import FeatureIndexer
+from korcoref_allennlp.document import Document, InputError
+from korcoref_allennlp.features import LATEST_VERSION
+from korcoref_allennlp.features.gold import ALIGNED
+from korcoref_allennlp.features.labels import Feature, Ids
+from korcoref_allennlp.features.preparation import Preparation
 
 logger = logging.getLogger(__name__)
-
-ALIGNED = "aligned"
 
 
 class PassageReader(DatasetReader):
     """Yields an instance for each passage. A subclass writes `passage_to_instance`.
 
-    A passage has at most `max_passage` morphemes, and repeats up to `overlap` of the one before.
-    With `by_sentence`, each sentence is a passage. `corpus` holds defaults for every `Corpus`.
+    Most options are those of `Preparation`. `corpus` holds defaults for every `Corpus`.
     """
 
     def __init__(
@@ -45,6 +45,7 @@ class PassageReader(DatasetReader):
         corpus: Optional[dict[str, Any]] = None,
         max_instances: Optional[int] = None,
         serialization_dir: Optional[str] = None,
+        feature_version: int = 1,
     ) -> None:
         super().__init__(
             max_instances=max_instances,
@@ -54,10 +55,19 @@ class PassageReader(DatasetReader):
         )
         if not 0 <= 2 * overlap <= max_passage:
             raise ConfigurationError("overlap must be between 0 and half of max_passage")
+        if not 1 <= feature_version <= LATEST_VERSION:
+            raise ConfigurationError(f"feature_version must be from 1 to {LATEST_VERSION}")
+        record_release(serialization_dir, feature_version)
         self.token_indexers = token_indexers or {"tokens": SingleIdTokenIndexer()}
-        self.analyzer = analyzer or Kiwi(serialization_dir)
-        self._taggers = dependency_tagger, entity_tagger
-        self._max_passage, self._overlap, self._by_sentence = max_passage, overlap, by_sentence
+        self.preparation = Preparation(
+            feature_version,
+            analyzer or Kiwi(serialization_dir),
+            dependency_tagger,
+            entity_tagger,
+            max_passage,
+            overlap,
+            by_sentence,
+        )
         self.given_mentions = given_mentions
         self._corpus_defaults = corpus or {}
 
@@ -70,35 +80,18 @@ class PassageReader(DatasetReader):
         """
         raise NotImplementedError
 
-    def analyse(self, document: Document) -> Analysis:
-        return complete(document, self.analyzer, *self._taggers)
-
-    def check(self, document: Document, analysis: Analysis, vocab: Vocabulary) -> None:
-        """Refuses a document that lacks a feature, or has a dtype, that the model needs to know."""
-        sample = replace(analysis, morphemes=(analysis.morphemes or ())[:1])
-        tokens = morpheme_tokens(document.text, sample, document.dtype)
-        try:
-            for indexer in self.token_indexers.values():
-                if isinstance(indexer, FeatureIndexer) and not isinstance(indexer, SieveIndexer):
-                    indexer.tokens_to_indices(list(tokens), vocab)
-        except InputError as error:
-            raise document.error(error.cause) from None
-
-    def passages(
-        self, document: Document, analysis: Analysis, two_sentences: bool = False
-    ) -> Iterator[Passage]:
-        cutter = Cutter(document, analysis, max(1, self._max_passage // 4))
-        if self._by_sentence:
-            yield from cutter.sentence_groups(1)
-        else:
-            yield from cutter.windows(self._max_passage, self._overlap)
-        if two_sentences and len(analysis.sentences or ()) > 2:
-            yield from cutter.sentence_groups(2)
+    def features(self, vocab: Vocabulary) -> dict[str, tuple[Feature, Ids]]:
+        """Each token feature of ours, with the ids of its labels."""
+        return {
+            name: (indexer, indexer.known(vocab))
+            for name, indexer in self.token_indexers.items()
+            if isinstance(indexer, FeatureIndexer)
+        }
 
     def text_to_instance(self, text: str, dtype: str | None = None) -> Instance:
         """The instance of a text that fits one passage. The predictor takes any text."""
         document = Document(text, dtype=dtype)
-        passages = list(self.passages(document, self.analyse(document)))
+        passages = list(self.preparation.passages(self.preparation.analysed(document)))
         if len(passages) != 1:
             raise InputError(f"the text makes {len(passages)} passages; use the predictor for it")
         instance = self.passage_to_instance(passages[0])
@@ -144,7 +137,8 @@ class PassageReader(DatasetReader):
                 continue
             if not document.annotated:
                 raise document.error('training and evaluation need "clusters" or "mentions"')
-            passages = self.passages(document, self.analyse(document), corpus.two_sentences)
+            analysed = self.preparation.analysed(document)
+            passages = self.preparation.passages(analysed, corpus.two_sentences)
             for position, last in enumerate(passages):
                 if count % ranks == rank:
                     source = None if position else replace(document, source=None)

@@ -34,7 +34,7 @@ def _kept(pieces: list[str], last_special: int, max_pieces: int) -> list[int]:
 @cache
 def load_pieces(model_name: str, max_pieces: int | None) -> tuple[str, list[int] | None]:
     """The tokenizer as JSON, and the ids of the pieces that it keeps if it is pruned."""
-    tokenizer = AutoTokenizer.from_pretrained(model_name)
+    tokenizer = AutoTokenizer.from_pretrained(model_name, trust_remote_code=False)
     spec: dict[str, Any] = json.loads(tokenizer.backend_tokenizer.to_str())
     spec.update(padding=None, truncation=None)
     for step in (spec["pre_tokenizer"] or {}).get("pretokenizers", [spec["pre_tokenizer"] or {}]):

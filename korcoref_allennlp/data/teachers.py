@@ -7,8 +7,6 @@ from functools import cached_property
 
 import numpy as np
 from allennlp.common.checks import ConfigurationError
-from allennlp.data import Field
-from allennlp.data.fields import TensorField
 from allennlp.models.archival import Archive, load_archive
 
 from korcoref_allennlp.analysis.passages import Passage
@@ -27,7 +25,7 @@ class Teachers:
             archive.model.eval()
         return archives
 
-    def fields(self, passage: Passage, shape: Sequence[int]) -> dict[str, Field]:
+    def arrays(self, passage: Passage, shape: Sequence[int]) -> dict[str, np.ndarray]:
         """`shape` is the student's (candidates, max_mention)."""
         candidates, width = shape
         starts, antecedents = [], []
@@ -43,6 +41,6 @@ class Teachers:
             starts.append(output["start_log_probs"][:candidates, : width + 1])
             antecedents.append(output["antecedent_log_probs"][:candidates, : candidates + 1])
         return {
-            "teacher_starts": TensorField(np.exp(starts).mean(0)),
-            "teacher_antecedents": TensorField(np.exp(antecedents).mean(0)),
+            "teacher_starts": np.exp(starts).mean(0),
+            "teacher_antecedents": np.exp(antecedents).mean(0),
         }

@@ -6,7 +6,7 @@ import numpy as np
 
 
 def link(
-    antecedents: np.ndarray, mentions: np.ndarray, link_threshold: float, mention_threshold: float
+    antecedents: np.ndarray, mentions: np.ndarray, link_threshold: float | np.ndarray, mention_threshold: float
 ) -> list[dict[int, float]]:
     """Entities, each a map from its candidates to their scores.
 
@@ -16,11 +16,12 @@ def link(
     score that a later one gave to it.
     """
     entity_of = np.arange(len(mentions))
+    thresholds = np.broadcast_to(link_threshold, len(mentions))
     entities: dict[int, dict[int, float]] = {}
     for candidate in np.flatnonzero(antecedents.sum(1) > link_threshold).tolist():
         totals = np.bincount(entity_of[:candidate], antecedents[candidate, :candidate])
         first = int(totals.argmax())
-        if totals[first] > link_threshold:
+        if totals[first] > thresholds[candidate]:
             entity_of[candidate] = first
             members = entities.setdefault(first, {first: 0.0})
             members[candidate] = min(1.0, float(totals[first]))

@@ -15,8 +15,8 @@ from typing import NamedTuple
 from korcoref_allennlp.analysis.morphology import MorphemeIndex
 from korcoref_allennlp.analysis.normalise import normalise
 from korcoref_allennlp.analysis.passages import Passage
-from korcoref_allennlp.analysis.speech import quotations
-from korcoref_allennlp.document import Detail, Document, Morpheme, SentenceScores, Span
+from korcoref_allennlp.document import Detail, Document, Morpheme, Omitted, SentenceScores, Span
+from korcoref_allennlp.features.first_version import quotation_numbers
 
 _NARRATOR = "<narrator>"
 # A name remembers only its latest bearers, which bounds the search.
@@ -40,7 +40,7 @@ def _is_anaphor(words: Sequence[Morpheme]) -> bool:
 
 def _profiles(passage: Passage, groups: Sequence[Sequence[Span]]) -> list[Profile]:
     text, morphemes = passage.document.text, passage.morphemes
-    index, quoted = MorphemeIndex(morphemes), quotations(text, morphemes)
+    index, quoted = MorphemeIndex(morphemes), quotation_numbers(text, morphemes)
     profiles = [Profile(Counter(), set()) for _ in groups]
     for profile, group in zip(profiles, groups, strict=True):
         for span in group:
@@ -71,6 +71,7 @@ class Joiner:
         self._entity_of: dict[Span, int] = {}
         self._details: dict[Span, Detail] = {}
         self._sentence_scores: list[SentenceScores] = []
+        self._omitted: list[Omitted] | None = None
         self._bearers: dict[str, Counter[int]] = defaultdict(Counter)
         self._proper: list[set[str]] = []
 
@@ -94,6 +95,14 @@ class Joiner:
                     head, score = predicted.details.get(span, Detail())
                     self._entity_of[shift(span)] = entity
                     self._details[shift(span)] = Detail(head and shift(head), score)
+        if predicted.omitted is not None:
+            self._omitted = self._omitted or []
+            self._omitted += [
+                item._replace(start=start, end=end, antecedent=shift(item.antecedent))
+                for item in predicted.omitted
+                for start, end in [shift(item[:2])]
+                if item.end > passage.context
+            ]
         self._sentence_scores += [
             SentenceScores(shift(head), none, tuple((shift(s), p) for s, p in sentences))
             for head, none, sentences in predicted.sentence_scores
@@ -130,4 +139,5 @@ class Joiner:
         for span, entity in self._entity_of.items():
             groups[entity].append(span)
         document = self._document.with_clusters(groups.values(), self._details)
-        return replace(document, sentence_scores=tuple(self._sentence_scores))
+        omitted = self._omitted and [o for o in self._omitted if o.antecedent in self._entity_of]
+        return replace(document.with_omitted(omitted), sentence_scores=tuple(self._sentence_scores))

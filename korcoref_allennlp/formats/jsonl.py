@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
-from korcoref_allennlp.document import Detail, Document, InputError, Span
+from korcoref_allennlp.document import Detail, Document, InputError, Omitted, Span
 from korcoref_allennlp.formats import json_values as values
 from korcoref_allennlp.formats.json_values import Object
 from korcoref_allennlp.formats.layers import analysis_from_json, analysis_to_json
@@ -59,16 +59,44 @@ def _document(obj: Object, position: int | None) -> Document:
             if span not in clustered:
                 groups.append([span])
                 details[span] = _detail(mention, span)
-    return document.with_clusters(groups, details)
+    return _with_omitted(document, groups, details)
+
+
+def _with_omitted(
+    document: Document, groups: list[list[Span]], details: dict[Span, Detail]
+) -> Document:
+    """A field of this name but of another shape is the user's own, and stays in `extra`."""
+    extra = dict(document.extra)
+    items = extra.pop("omitted", None)
+    if not isinstance(items, list) or not all(isinstance(i, dict) and "antecedent" in i for i in items):
+        return document.with_clusters(groups, details)
+    omitted = [
+        Omitted(
+            values.field(item, "start", int),
+            values.field(item, "end", int),
+            values.span(item["antecedent"], "`antecedent`"),
+            (values.optional(item, "role", str) or "subject").lower(),
+            _score(item),
+        )
+        for item in items
+    ]
+    unlisted = {item.antecedent for item in omitted} - {span for group in groups for span in group}
+    document = document.with_clusters([*groups, *([span] for span in unlisted)], details)
+    return replace(document, extra=extra).with_omitted(omitted)
+
+
+def _score(item: Object) -> float | None:
+    score = item.get("score")
+    if isinstance(score, bool) or not isinstance(score, int | float | None):
+        raise InputError(f"`score` must be a number or null, not {score!r}")
+    return score
 
 
 def _detail(mention: Object, span: Span) -> Detail:
     """A head that a corrected span has left behind is not kept."""
     head = span if mention.get("head") is None else values.span(mention["head"], "`head`")
-    score = mention.get("score")
-    if isinstance(score, bool) or not isinstance(score, int | float | None):
-        raise InputError(f"`score` must be a number or null, not {score!r}")
-    return Detail(head if head != span and span[0] <= head[0] < head[1] <= span[1] else None, score)
+    inside = head != span and span[0] <= head[0] < head[1] <= span[1]
+    return Detail(head if inside else None, _score(mention))
 
 
 def to_json(document: Document) -> Object:
@@ -84,6 +112,10 @@ def to_json(document: Document) -> Object:
         obj["clusters"] = [[list(span) for span in cluster] for cluster in document.clusters]
         obj["entities"] = [entity._asdict() for entity in document.entities]
         obj["mentions"] = [{**m._asdict(), "head": list(m.head)} for m in document.mentions]
+        if document.omitted is not None:
+            obj["omitted"] = [
+                {**item._asdict(), "antecedent": list(item.antecedent)} for item in document.omitted
+            ]
         obj["resolved"] = document.resolved
         obj["replacements"] = [replacement._asdict() for replacement in document.replacements]
     if document.sentence_scores:

@@ -17,8 +17,7 @@ from tempfile import NamedTemporaryFile
 from typing import Any, NamedTuple
 
 from korcoref_allennlp.document import InputError
-from korcoref_allennlp.integrations.batches import Batch, resolve_batch
-from korcoref_allennlp.resolver import Resolver
+from korcoref_allennlp.resolver import Batch, Resolver
 
 logger = logging.getLogger(__name__)
 
@@ -110,7 +109,7 @@ def _resolve_row(row: dict[str, Any], model: _Model, dtype: str | None) -> dict[
     ours.addHandler(handler)
     results: Batch | InputError
     try:
-        results = resolve_batch(_resolver(model), pickle.loads(row["batch"]), dtype)
+        results = _resolver(model).resolve_batch(pickle.loads(row["batch"]), dtype)
     except InputError as error:
         results = InputError(error.cause, error.origin and model.name)
     finally:

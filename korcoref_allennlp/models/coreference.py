@@ -1,31 +1,55 @@
 """The hierarchical pointer network for coreference (Park 2023, Figure 1)."""
 
-from typing import Any, Optional
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Optional
 
+import numpy as np
 import torch
-from allennlp.common import Lazy
+from allennlp.common import FromParams, Lazy
 from allennlp.common.checks import ConfigurationError, check_dimensions_match
 from allennlp.data import TextFieldTensors, Vocabulary
 from allennlp.models import Model
 from allennlp.modules import Seq2SeqEncoder, TextFieldEmbedder
 from allennlp.nn import InitializerApplicator
 from allennlp.nn.util import get_text_field_mask
+from torch import Tensor
 from torch.nn import functional
 
-from korcoref_allennlp.data.pointers import Layout
+from korcoref_allennlp.decoding.pointers import Decoder, Scores
+from korcoref_allennlp.document import Document
+from korcoref_allennlp.features.pointers import CLOSED, OPEN, PAIR_SIZES, Layout
+from korcoref_allennlp.features.traits import TRAIT_SIZES
 from korcoref_allennlp.models.additions import Additions
-from korcoref_allennlp.models.base import DocumentModel
-from korcoref_allennlp.models.clustering import Clustering
-from korcoref_allennlp.models.mentions import at_least_one, mean_loss
+from korcoref_allennlp.models.losses import CoreferenceLoss, mean_loss
+from korcoref_allennlp.models.pointing import PointerModel, at_least_one
 from korcoref_allennlp.models.storage import load_initial_weights
 from korcoref_allennlp.modules.hierarchical import HierarchicalEncoder
-from korcoref_allennlp.modules.pointer import IMPOSSIBLE, last_only, point, pointer_loss
+from korcoref_allennlp.modules.pair_scorer import FeatureWeights
+from korcoref_allennlp.modules.pointer import IMPOSSIBLE, Pointer, point
 from korcoref_allennlp.modules.positions import select, sentence_of_token
 from korcoref_allennlp.modules.scorers import PointerScorer
 
 
+@dataclass
+class Clustering(Decoder, FromParams):
+    """The decoder's settings, from a config."""
+
+
+class Pointers(NamedTuple):
+    """The paper's three pointers, and what our additions read."""
+
+    antecedent: Pointer
+    start_log_probs: Tensor
+    sentence_log_probs: Tensor | None
+    # Shape: (batch, nouns). How far back each noun's likeliest start is, were it a mention.
+    distances: Tensor
+    # Shape: (batch, nouns, dim). The states at each noun, and at that start.
+    nouns: Tensor
+    firsts: Tensor
+
+
 @Model.register("korcoref_coreference")
-class PointerCoreference(DocumentModel):
+class PointerCoreference(PointerModel):
     """Each noun points at its antecedent, its mention's start and its antecedent's sentence.
 
     The defaults are the paper's model. An `encoder` that is not hierarchical removes the sentence
@@ -53,6 +77,8 @@ class PointerCoreference(DocumentModel):
         distillation: float = 0.5,
         initial_weights: Optional[str] = None,
         initializer: Optional[InitializerApplicator] = None,
+        feature_version: int = 1,
+        min_edit_score: float = 0.0,
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, **kwargs)
@@ -72,12 +98,16 @@ class PointerCoreference(DocumentModel):
             self.sentence_scorer = scorer.construct(source_dim=noun_dim, target_dim=sentence_dim)
         elif join_score:
             raise ConfigurationError("join_score needs the korcoref_hierarchical encoder")
-        self.additions = additions.construct(input_dim=word_dim) if additions else None
+        self.additions = additions and additions.construct(
+            input_dim=word_dim, feature_version=feature_version
+        )
+        self.traits = FeatureWeights(TRAIT_SIZES, word_dim, 2.0) if feature_version > 1 else None
         self.clustering = clustering or Clustering()
+        self.min_edit_score, self._version = min_edit_score, feature_version
         self._dropout = torch.nn.Dropout(dropout)
-        self._loss_weights, self._distillation = loss_weights, distillation
+        self._loss = CoreferenceLoss(loss_weights, all_antecedents, distillation)
         self._join_score, self._point_everywhere = join_score, point_everywhere
-        self._all_antecedents, self._residual = all_antecedents, residual
+        self._residual = residual
         if initializer is not None:
             initializer(self)
         load_initial_weights(self, initial_weights)
@@ -85,26 +115,53 @@ class PointerCoreference(DocumentModel):
     def forward(
         self,
         tokens: TextFieldTensors,
-        starts: torch.Tensor,
-        sentences: torch.Tensor,
-        sentence_ends: torch.Tensor,
+        starts: Tensor,
+        sentences: Tensor,
+        sentence_ends: Tensor,
+        given_starts: Tensor,
         layout: list[Layout],
-        given_starts: torch.Tensor | None = None,
-        weight: torch.Tensor | None = None,
+        traits: Tensor | None = None,
+        weight: Tensor | None = None,
         source: Any = None,
-        **labels: torch.Tensor,
+        **labels: Tensor,
     ) -> dict[str, Any]:
-        """The arguments are the fields of `data.pointers.PointerFields`."""
-        starts, sentences = at_least_one(starts), at_least_one(sentences)
+        """The arguments are the arrays of `features.pointers` and `features.gold`."""
+        starts, sentences, given_starts = map(at_least_one, (starts, sentences, given_starts))
+        traits = None if traits is None else at_least_one(traits)
+        embedded, mask = self.embedder(tokens), get_text_field_mask(tokens)
+        found = self.point(embedded, mask, starts, sentences, sentence_ends, given_starts, traits)
+        pairs = self._pairs(layout, found.distances)
+        output = {
+            "antecedent_log_probs": self.refine(found, pairs),
+            "start_log_probs": found.start_log_probs,
+        }
+        if found.sentence_log_probs is not None:
+            output["sentence_log_probs"] = found.sentence_log_probs
+        if labels:
+            gold = {k: at_least_one(v, -(v.dtype == torch.long)) for k, v in labels.items()}
+            losses = self._loss(output, _earlier(starts, given_starts), sentences, gold)
+            output["loss"] = mean_loss(losses, starts[..., 0] >= 0, weight)
+        return {**output, "layout": layout, "weight": weight}
+
+    def point(
+        self,
+        embedded: Tensor,
+        mask: Tensor,
+        starts: Tensor,
+        sentences: Tensor,
+        sentence_ends: Tensor,
+        given_starts: Tensor,
+        traits: Tensor | None = None,
+    ) -> Pointers:
+        """Figure 1, from the embedded tokens up."""
         # Shape: (batch, nouns). A noun's own token is its nearest possible start.
         heads = starts[..., 0]
-        mask, noun_mask = get_text_field_mask(tokens), heads >= 0
         everywhere = mask if self._point_everywhere else None
         # [CLS] is the first sentence, and stands for "none" at both levels.
         ends = functional.pad(sentence_ends, (1, 0))
 
         # Equations 1 and 2. Shape: (batch, tokens, dim) and (batch, 1 + sentences, dim)
-        embedded = self._dropout(self.embedder(tokens))
+        embedded = self._dropout(embedded)
         if self.sentence_scorer is None:
             words = self.encoder(embedded, mask)
         else:
@@ -113,21 +170,19 @@ class PointerCoreference(DocumentModel):
 
         # Equations 3 to 7. Shape: (batch, nouns, dim)
         nouns = select(words, heads)
+        if self.traits is not None and traits is not None:
+            nouns = nouns + self.traits(traits.clamp(min=0))
         # A recurrent layer refuses a batch without nouns.
-        steps = functional.pad(noun_mask[:, 1:], (1, 0), value=True)
+        steps = functional.pad(heads[:, 1:], (1, 0)) >= 0
         decoded = self.self_matching(self._dropout(self.decoder(nouns, steps)), steps)
         decoded = decoded + nouns if self._residual else decoded
 
         # Equations 8 to 16. Shape: (batch, nouns, 1 + options)
-        start = point(
-            self.start_scorer, decoded, words, nouns, starts, None, everywhere
-        ).log_probs()
-        if given_starts is not None:
-            given = functional.one_hot(at_least_one(given_starts) + 1, start.size(-1))
-            start = (1.0 - given) * IMPOSSIBLE
+        by_start = point(self.start_scorer, decoded, words, nouns, starts, None, everywhere)
+        start = _with_given(by_start.log_probs(), given_starts)
         sentence = joined = None
         if self.sentence_scorer is not None:
-            numbers = torch.arange(1, ends.size(1), device=ends.device).expand_as(sentence_ends)
+            numbers = torch.ones_like(sentence_ends).cumsum(1)
             options = numbers.masked_fill(sentence_ends < 0, -1).unsqueeze(1)
             options = options.expand(-1, heads.size(1), -1)
             own = select(sentence_states, sentences + 1)
@@ -136,51 +191,52 @@ class PointerCoreference(DocumentModel):
             if self._join_score:
                 of_token = sentence_of_token(ends, words.size(1)).unsqueeze(1)
                 joined = by_sentence.scores.gather(2, of_token.expand(-1, heads.size(1), -1))
-        earlier = (heads.unsqueeze(1) < heads.unsqueeze(2)) & noun_mask.unsqueeze(1)
-        if given_starts is not None:
-            is_given = at_least_one(given_starts) >= 0
-            earlier = earlier & is_given.unsqueeze(1) & is_given.unsqueeze(2)
+        earlier = _earlier(starts, given_starts)
         options = heads.unsqueeze(1).expand_as(earlier).masked_fill(~earlier, -1)
-        pointer = point(
+        antecedent = point(
             self.antecedent_scorer, decoded, words, nouns, options, None, everywhere, joined
         )
+
+        distances = start[..., 1:].argmax(-1)
+        firsts = select(words, starts.gather(2, distances.unsqueeze(-1))[..., 0])
+        return Pointers(antecedent, start, sentence, distances, nouns, firsts)
+
+    def refine(self, found: Pointers, pairs: Tensor | None) -> Tensor:
+        """The antecedents' log-probabilities, with our additions."""
+        pointer = found.antecedent
         if self.additions is not None:
-            pointer = self.additions(pointer, words, nouns, starts, start, layout)
-        antecedent = pointer.log_probs()
+            start = found.start_log_probs
+            pointer = self.additions(pointer, found.nouns, found.firsts, start, pairs)
+        return pointer.log_probs()
 
-        output = {"start_log_probs": start, "antecedent_log_probs": antecedent}
-        if labels:
-            losses = self._losses(antecedent, start, sentence, earlier, sentences, labels)
-            output["loss"] = mean_loss(losses, noun_mask, weight)
-        if not self.training:
-            predictions = self.clustering(layout, antecedent, start, sentence)
-            output |= self.report(predictions, [row.passage.document for row in layout], weight)
-        return output
+    def _pairs(self, layouts: list[Layout], distances: Tensor) -> Tensor | None:
+        """Shape: (batch, nouns, nouns, features). They compare the spans that `point` chose."""
+        if layouts[0].version != self._version:
+            raise ConfigurationError("the reader and the model must have one feature_version")
+        if self.additions is None or not self.additions.reads_pairs:
+            return None
+        batch, nouns = distances.shape
+        pairs = np.zeros((batch, nouns, nouns, len(PAIR_SIZES[self._version])), np.uint8)
+        for row, layout, back in zip(pairs, layouts, distances.tolist(), strict=True):
+            if count := len(layout.candidates):
+                row[:count, :count] = layout.pairs(back)
+        return torch.from_numpy(pairs).to(distances.device)
 
-    def _losses(
-        self,
-        antecedent: torch.Tensor,
-        start: torch.Tensor,
-        sentence: torch.Tensor | None,
-        earlier: torch.Tensor,
-        sentences: torch.Tensor,
-        labels: dict[str, torch.Tensor],
-    ) -> torch.Tensor:
-        """Equations 17 to 20, for each noun."""
-        entities = at_least_one(labels["gold_entities"])
-        correct = (entities.unsqueeze(1) == entities.unsqueeze(2)) & earlier
-        correct &= (entities >= 0).unsqueeze(2)
-        correct = correct if self._all_antecedents else last_only(correct)
-        # One pointer has one start, so a head with several takes the longest mention's.
-        gold_start = last_only(at_least_one(labels["gold_starts"], 0))
-        losses = [pointer_loss(antecedent, correct), pointer_loss(start, gold_start)]
-        if "teacher_starts" in labels:
-            for i, (name, own) in enumerate([("antecedents", antecedent), ("starts", start)]):
-                teacher = at_least_one(labels[f"teacher_{name}"], 0)
-                soft = -(teacher * own[..., : teacher.size(-1)]).sum(-1)
-                losses[i] = torch.lerp(losses[i], soft, self._distillation)
-        if sentence is not None:
-            membership = functional.one_hot(sentences + 1, sentence.size(-1))[..., 1:]
-            losses.append(pointer_loss(sentence, correct.float() @ membership.float() > 0))
-        weighted = zip(self._loss_weights, losses, strict=False)
-        return torch.stack([factor * loss for factor, loss in weighted]).sum(0)
+    def decode(self, layout: Layout, row: dict[str, np.ndarray], sentence_scores: bool) -> Document:
+        sentences = row.get("sentence_log_probs") if sentence_scores else None
+        scores = Scores(row["antecedent_log_probs"], row["start_log_probs"], sentences)
+        return self.clustering(layout, scores)
+
+
+def _earlier(starts: Tensor, given_starts: Tensor) -> Tensor:
+    """Shape: (batch, nouns, nouns). Whether a noun may point at another."""
+    heads, possible = starts[..., 0], given_starts != CLOSED
+    before = heads.unsqueeze(1) < heads.unsqueeze(2)
+    return before & possible.unsqueeze(1) & possible.unsqueeze(2)
+
+
+def _with_given(start: Tensor, given_starts: Tensor) -> Tensor:
+    """A given mention's start is certain, as is "none" for any other noun beside given ones."""
+    given = given_starts.unsqueeze(-1)
+    columns = torch.arange(start.size(-1), device=start.device)
+    return torch.where(given == OPEN, start, (columns != given + 1).to(start.dtype) * IMPOSSIBLE)

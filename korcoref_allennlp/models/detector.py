@@ -15,11 +15,12 @@ from allennlp.nn import InitializerApplicator
 from allennlp.nn.util import get_text_field_mask
 from torch.nn import functional
 
-from korcoref_allennlp.data.pointers import Layout
 from korcoref_allennlp.decoding.spans import Option
+from korcoref_allennlp.decoding.starts import choose, start_options
 from korcoref_allennlp.document import Detail, Document
-from korcoref_allennlp.models.base import DocumentModel
-from korcoref_allennlp.models.mentions import at_least_one, choose, mean_loss, start_options
+from korcoref_allennlp.features.pointers import Layout
+from korcoref_allennlp.models.losses import mean_loss
+from korcoref_allennlp.models.pointing import PointerModel, at_least_one
 from korcoref_allennlp.models.storage import load_initial_weights
 from korcoref_allennlp.modules.pointer import last_only, point, pointer_loss
 from korcoref_allennlp.modules.positions import select
@@ -27,7 +28,7 @@ from korcoref_allennlp.modules.scorers import PointerScorer
 
 
 @Model.register("korcoref_detector")
-class PointerDetector(DocumentModel):
+class PointerDetector(PointerModel):
     """Each possible last morpheme of a mention points at the mention's start, or at <EOS>.
 
     The defaults are the paper's model. With `several_starts`, each start is a yes or a no of its
@@ -95,7 +96,7 @@ class PointerDetector(DocumentModel):
         else:
             scores = pointer.log_probs()
 
-        output = {}
+        output = {"start_scores": scores, "layout": layout, "weight": weight}
         if gold_starts is not None:
             gold = at_least_one(gold_starts, 0)
             if self._several_starts:
@@ -103,19 +104,16 @@ class PointerDetector(DocumentModel):
             else:
                 losses = pointer_loss(scores, last_only(gold))
             output["loss"] = mean_loss(losses, head_mask, weight)
-        if not self.training:
-            predictions = list(map(self._decode, layout, scores.detach().cpu().numpy()))
-            output |= self.report(predictions, [row.passage.document for row in layout], weight)
         return output
 
-    def _decode(self, layout: Layout, scores: np.ndarray) -> Document:
-        chosen = choose(layout, self._steps(layout, scores), self._beam_size)
+    def decode(self, layout: Layout, row: dict[str, np.ndarray], sentence_scores: bool) -> Document:
+        chosen = choose(layout, self._steps(layout, row["start_scores"]), self._beam_size)
         details = {o.span: Detail(o.head, math.exp(o.log_prob)) for _, o in chosen if o.span}
         return layout.passage.document.with_clusters(([span] for span in details), details)
 
     def _steps(self, layout: Layout, scores: np.ndarray) -> Iterator[tuple[int, list[Option]]]:
         """The choices to make. A span that is less likely than none could never be chosen."""
-        for head, row in enumerate(scores[: len(layout.heads)]):
+        for head, row in enumerate(scores[: len(layout.candidates)]):
             if self._several_starts:
                 for distance in np.flatnonzero(row > self._none_bias).tolist():
                     yes, no = (-np.logaddexp(0, sign * row[distance]).item() for sign in (-1, 1))

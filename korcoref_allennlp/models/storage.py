@@ -1,47 +1,72 @@
-"""Weights stored as int8 with a scale for each row, and weights taken from another archive."""
+"""Reads stored weights without running their code, into a model or as the start of one."""
 
 from __future__ import annotations
 
+import io
+import pickle
+from pathlib import Path
+from types import ModuleType
 from typing import Any
 
+import safetensors.numpy
 import torch
 from allennlp.models import Model
-from allennlp.models.archival import extracted_archive
 
 from korcoref_allennlp.data.assets import is_archive
+from korcoref_allennlp.document import InputError
+from korcoref_allennlp.runtime.archive import SAFE_WEIGHTS, TORCH_WEIGHTS, Archive
+from korcoref_allennlp.runtime.weights import SCALE, Weights, restored
 
-_SCALE = ".int8_scale"
-_SMALLEST_PACKED = 100_000
-
-
-def pack_rows(weights: dict[str, torch.Tensor]) -> dict[str, torch.Tensor]:
-    """Large matrices become int8. Everything else is small, and stays as it is."""
-    packed = dict(weights)
-    for name, weight in weights.items():
-        if weight.is_floating_point() and weight.dim() == 2 and weight.numel() >= _SMALLEST_PACKED:
-            scale = weight.abs().amax(1, keepdim=True).clamp(min=1e-12) / 127
-            packed[name], packed[name + _SCALE] = (weight / scale).round().to(torch.int8), scale
-    return packed
+_TENSOR_PARTS = {"collections.OrderedDict", "torch._utils._rebuild_tensor_v2"}
 
 
-def restore_rows(weights: dict[str, torch.Tensor], *_: Any) -> None:
-    """A hook for `load_state_dict`, which would copy bare int8 values without complaint."""
-    for key in [key for key in weights if key.endswith(_SCALE)]:
-        name = key.removesuffix(_SCALE)
-        weights[name] = weights[name].float().mul_(weights.pop(key))
+class _TensorsOnly(pickle.Unpickler):
+    """For torch 1.12, which has no `weights_only`."""
+
+    def find_class(self, module: str, name: str) -> Any:
+        if f"{module}.{name}" not in _TENSOR_PARTS:
+            raise pickle.UnpicklingError(f"{module}.{name} is not part of a tensor")
+        return super().find_class(module, name)
+
+
+def _unpickled(content: bytes) -> dict[str, torch.Tensor]:
+    if not content.startswith(b"PK\x03\x04"):  # torch's older formats are read less safely
+        raise pickle.UnpicklingError("not a torch file")
+    if torch.__version__ >= "2.6":
+        return torch.load(io.BytesIO(content), "cpu", weights_only=True)
+    if b"constants.pkl" in content:
+        raise pickle.UnpicklingError("a TorchScript program")
+    restricted = ModuleType("restricted")
+    vars(restricted).update(Unpickler=_TensorsOnly)
+    return torch.load(io.BytesIO(content), "cpu", restricted)
+
+
+def stored_weights(files: dict[str, bytes]) -> Weights:
+    """From whichever weights file is among an archive's `files`."""
+    try:
+        if SAFE_WEIGHTS in files:
+            return safetensors.numpy.load(files[SAFE_WEIGHTS])
+        return {name: w.numpy() for name, w in _unpickled(files[TORCH_WEIGHTS]).items()}
+    except (pickle.UnpicklingError, RuntimeError, AttributeError, safetensors.SafetensorError):
+        raise InputError("the weights are damaged, or hold something other than tensors") from None
+
+
+def as_state(weights: Weights) -> dict[str, torch.Tensor]:
+    names = (name for name in weights if not name.endswith(SCALE))
+    return {name: torch.tensor(restored(weights, name)) for name in names}
 
 
 def load_initial_weights(model: Model, archive: str | None) -> None:
     """Starts from an archive of the same model. The result loads without that archive.
 
-    Embeddings that grew with the vocabulary keep their new rows.
+    Tables that grew with the vocabulary or the features keep their new rows.
     """
     if archive is None or is_archive(model.serialization_dir):
         return
-    with extracted_archive(archive) as folder:
-        weights = torch.load(f"{folder}/weights.th", map_location="cpu")
-    restore_rows(weights)
+    weights = as_state(stored_weights(Archive.read(Path(archive)).files))
     for name, own in model.state_dict().items():
-        if "token_embedder_" in name and name in weights and own.dim() == 2:
+        if name.startswith("traits."):
+            weights.setdefault(name, own)
+        if ("token_embedder_" in name or "._table." in name) and name in weights and own.dim() == 2:
             weights[name] = torch.cat([weights[name], own[len(weights[name]) :]])
     model.load_state_dict(weights)

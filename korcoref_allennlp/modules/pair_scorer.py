@@ -1,10 +1,11 @@
 """What the paper's pointer cannot see: how two nouns compare. Our addition."""
 
+from typing import Any
+
 import torch
 from allennlp.common import FromParams
 from torch.nn import Dropout, EmbeddingBag, Linear, functional
 
-from korcoref_allennlp.analysis.pairs import FEATURE_SIZES
 from korcoref_allennlp.modules.pointer import IMPOSSIBLE, Pointer
 from korcoref_allennlp.modules.positions import select
 
@@ -14,21 +15,23 @@ class FeatureWeights(torch.nn.Module):
 
     _offsets: torch.Tensor
 
-    def __init__(self, dim: int, scale: float) -> None:
+    def __init__(self, sizes: tuple[int, ...], dim: int, scale: float) -> None:
         super().__init__()
-        self._table = EmbeddingBag(sum(FEATURE_SIZES), dim, mode="sum")
+        self._table = EmbeddingBag(sum(sizes), dim, mode="sum")
         torch.nn.init.normal_(self._table.weight, std=0.02)
         # Adam moves a weight by about the learning rate a step. A small corpus has too few steps
         # for unscaled weights to reach the several nats that equal strings are worth.
         self._scale = scale
-        offsets = torch.tensor((0, *FEATURE_SIZES[:-1])).cumsum(0)
+        offsets = torch.tensor((0, *sizes[:-1])).cumsum(0)
         self.register_buffer("_offsets", offsets, persistent=False)
 
     def forward(self, features: torch.Tensor) -> torch.Tensor:
         """Shape: (..., features) gives (..., dim)."""
-        ids = features.flatten(0, -2) + self._offsets
+        ids = features.flatten(0, -2).long() + self._offsets
         if self._table.embedding_dim == 1:
             sums = self._table.weight[:, 0].index_select(0, ids.flatten()).view_as(ids).sum(-1)
+        elif torch.jit.is_tracing():  # an exported EmbeddingBag is a slow loop
+            sums = functional.embedding(ids, self._table.weight).sum(1)
         else:
             sums = self._table(ids)
         return self._scale * sums.view(*features.shape[:-1], -1)
@@ -57,22 +60,26 @@ class Reranker(torch.nn.Module, FromParams):
     """
 
     def __init__(
-        self, input_dim: int, hidden_dim: int, antecedents: int, dropout: float = 0.0
+        self, input_dim: int, sizes: Any, hidden_dim: int, antecedents: int, dropout: float = 0.0
     ) -> None:
         super().__init__()
         self._antecedents = antecedents
         self._source = Linear(input_dim, 2 * hidden_dim)
         self._target = Linear(input_dim, 2 * hidden_dim)
-        self._features = FeatureWeights(hidden_dim, scale=4.0)
+        self._features = FeatureWeights(sizes, hidden_dim, scale=4.0)
         self._product = Linear(hidden_dim, hidden_dim, bias=False)
         self._hidden, self._output = Linear(hidden_dim, hidden_dim), Linear(hidden_dim, 1)
         self._dropout = Dropout(dropout)
 
     def forward(self, pointer: Pointer, mentions: torch.Tensor, features: torch.Tensor) -> Pointer:
         """Antecedents outside the shortlist keep their first score."""
-        coarse = pointer.scores[..., 1:]
+        # Padded, so that a short passage has enough columns to choose from.
+        count = self._antecedents
+        coarse = functional.pad(pointer.scores[..., 1:], (0, count), value=IMPOSSIBLE)
         # Shape: (batch, nouns, antecedents)
-        best, shortlist = coarse.topk(min(self._antecedents, coarse.size(-1)), dim=-1)
+        best, columns = coarse.topk(count, dim=-1)
+        possible = best > IMPOSSIBLE / 2
+        shortlist = columns * possible.long()
         chosen = features.gather(2, shortlist.unsqueeze(-1).expand(-1, -1, -1, features.size(-1)))
         mentions = self._dropout(mentions)
         source, source_factor = self._source(mentions).unsqueeze(2).chunk(2, dim=-1)
@@ -80,5 +87,5 @@ class Reranker(torch.nn.Module, FromParams):
         hidden = source + target + self._product(source_factor * target_factor)
         hidden = functional.relu(hidden + self._features(chosen))
         scores = self._output(functional.relu(self._hidden(hidden))).squeeze(-1)
-        scores = scores * (best > IMPOSSIBLE / 2)
-        return pointer.plus(torch.zeros_like(coarse).scatter(2, shortlist, scores))
+        spread = torch.zeros_like(coarse).scatter(2, columns, scores * possible.float())
+        return pointer.plus(spread[..., :-count])

@@ -23,8 +23,9 @@ class Pointer(NamedTuple):
         return self._replace(scores=self.scores + torch.nn.functional.pad(scores, (1, 0)))
 
     def log_probs(self) -> torch.Tensor:
-        total = self.scores.logsumexp(-1, keepdim=True)
-        return self.scores - (total if self.elsewhere is None else total.logaddexp(self.elsewhere))
+        if self.elsewhere is None:
+            return self.scores.log_softmax(-1)
+        return torch.cat([self.scores, self.elsewhere], dim=-1).log_softmax(-1)[..., :-1]
 
 
 def point(

@@ -15,6 +15,6 @@ def select(states: torch.Tensor, positions: torch.Tensor) -> torch.Tensor:
 
 def sentence_of_token(ends: torch.Tensor, length: int) -> torch.Tensor:
     """Shape: (batch, length). Tokens past the last sentence's end belong to it."""
-    positions = torch.arange(length, device=ends.device).repeat(len(ends), 1)
-    sentence = torch.searchsorted(ends.masked_fill(ends < 0, length), positions)
-    return torch.minimum(sentence, (ends >= 0).sum(1, keepdim=True) - 1)
+    positions = torch.arange(length, device=ends.device).view(1, -1, 1)
+    following = ends[:, None, 1:] >= 0
+    return ((ends[:, None, :-1] < positions) & following).long().sum(-1)

@@ -15,6 +15,12 @@ import torch
 
 class Recurrence(torch.autograd.Function):
     @staticmethod
+    def symbolic(graph: Any, inputs: Any, gates: Any, weight: Any) -> Any:
+        """Stands for the recurrence in an exported graph, until it is rewritten as a Scan."""
+        cells = graph.op("korcoref::Recurrence", inputs, gates, weight)
+        return cells.setType(inputs.type().with_sizes([None] * inputs.type().dim()))
+
+    @staticmethod
     def forward(
         ctx: Any, inputs: torch.Tensor, gates: torch.Tensor, weight: torch.Tensor
     ) -> torch.Tensor:

@@ -1,7 +1,6 @@
 """A pretrained encoder that reads input of any length in windows."""
 
 import json
-import math
 from functools import cache
 from itertools import chain
 from typing import Any, Optional
@@ -14,6 +13,7 @@ from transformers import AutoConfig, AutoModel
 
 from korcoref_allennlp.data.assets import asset, is_archive
 from korcoref_allennlp.data.pieces import load_pieces
+from korcoref_allennlp.features.windows import windows as cut_windows
 
 PRECISIONS = ("fp32", "auto")
 _WINDOWS_AT_ONCE = 16  # bounds the memory of prediction
@@ -26,7 +26,7 @@ def _cpu_has_bf16() -> bool:
 
 
 def _encoder_config(model_name: str, layers: int | None, max_pieces: int | None) -> bytes:
-    config = AutoConfig.from_pretrained(model_name)
+    config = AutoConfig.from_pretrained(model_name, trust_remote_code=False)
     if layers is not None:
         if not 0 < layers <= config.num_hidden_layers:
             raise ConfigurationError(f"{model_name} has {config.num_hidden_layers} layers")
@@ -63,7 +63,7 @@ class WindowedTransformer(TokenEmbedder):
         if not {precision, training_precision} <= set(PRECISIONS):
             raise ConfigurationError(f"a precision is one of {', '.join(PRECISIONS)}")
         self.precision, self._training_precision = precision, training_precision
-        self._margin, self._stride = margin, window - 2 - 2 * margin
+        self.window, self.margin = window, margin
         stored = asset(
             serialization_dir,
             "encoder.json",
@@ -71,10 +71,10 @@ class WindowedTransformer(TokenEmbedder):
             lambda: _encoder_config(model_name, layers, max_pieces),
         )
         config = AutoConfig.for_model(**{**json.loads(stored), **(config_overrides or {})})
-        if self._stride < 1 or window > config.max_position_embeddings:
+        if window - 2 - 2 * margin < 1 or window > config.max_position_embeddings:
             limit = config.max_position_embeddings
             raise ConfigurationError(f"window must exceed its margins, and be at most {limit}")
-        self.transformer = AutoModel.from_config(config).float()
+        self.transformer = AutoModel.from_config(config, trust_remote_code=False).float()
         if hasattr(self.transformer, "pooler"):
             self.transformer.pooler = None  # unused parameters crash distributed training
         for module in self.transformer.modules():
@@ -125,16 +125,9 @@ class WindowedTransformer(TokenEmbedder):
     def _encode_together(self, rows: list[torch.Tensor]) -> list[torch.Tensor]:
         windows, kept = [], []
         for number, row in enumerate(rows):
-            inner = row[1:-1]
-            whole = len(inner) <= self._stride + 2 * self._margin
-            count = 1 if whole else math.ceil(len(inner) / self._stride)
-            for i in range(count):
-                start, end = len(inner) * i // count, len(inner) * (i + 1) // count
-                left = max(0, start - self._margin)
-                windows.append(torch.cat([row[:1], inner[left : end + self._margin], row[-1:]]))
-                # The first window keeps the opening token, and the last the closing one.
-                first, last = 1 + start - left - (i == 0), 1 + end - left + (i == count - 1)
-                kept.append((number, slice(first, last)))
+            for positions, own in cut_windows(len(row), self.window, self.margin):
+                windows.append(row[positions])
+                kept.append((number, own))
         padding = self.transformer.config.pad_token_id or 0
         ids = pad_sequence(windows, batch_first=True, padding_value=padding)
         attention = pad_sequence([torch.ones_like(w) for w in windows], batch_first=True)

@@ -13,7 +13,7 @@ from korcoref_allennlp.analysis.interfaces import complete
 from korcoref_allennlp.analysis.kiwi import KiwiAnalyzer
 from korcoref_allennlp.analysis.morphology import MorphemeIndex
 from korcoref_allennlp.document import Analysis, Detail, Document, Entity, Replacement, Span
-from korcoref_allennlp.rewriting.names import MAX_NAME_LENGTH, choose_name, is_bound
+from korcoref_allennlp.rewriting.naming import MAX_NAME_LENGTH, choose_name, is_bound
 from korcoref_allennlp.rewriting.phrases import Kind, Phrase, PhraseReader, plain_name
 from korcoref_allennlp.rewriting.selection import equated, gains
 from korcoref_allennlp.rewriting.substitution import Name, pronounce, substitute

@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from korcoref_allennlp.document import Span
 from korcoref_allennlp.rewriting import lexicon
-from korcoref_allennlp.rewriting.names import is_title
+from korcoref_allennlp.rewriting.naming import is_title
 from korcoref_allennlp.rewriting.particles import is_copula
 from korcoref_allennlp.rewriting.phrases import Kind, Phrase, PhraseReader
 

@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterator
 
 from korcoref_allennlp.document import Span
-from korcoref_allennlp.rewriting.lexicon import SURNAMES
 from korcoref_allennlp.rules.lexicon import (
     DEMONSTRATIVES,
     HONORIFICS,
@@ -15,10 +14,11 @@ from korcoref_allennlp.rules.lexicon import (
     PERSON_SUFFIXES,
     PERSONAL_KINDS,
     PRONOUNS,
+    SURNAMES,
     words,
 )
-from korcoref_allennlp.rules.names import personal_names
-from korcoref_allennlp.rules.passage import Noun, Passage
+from korcoref_allennlp.rules.story_names import personal_names
+from korcoref_allennlp.rules.text import Noun, PlainText
 
 _DETERMINERS = DEMONSTRATIVES | words("내 네 제 우리 자기")
 # With no modifier these mean people in general.
@@ -47,28 +47,28 @@ def is_personal_pronoun(noun: Noun) -> bool:
     )
 
 
-def characters(passage: Passage) -> Iterator[Span]:
-    heads = dict(personal_names(passage))
-    for noun in passage.nouns:
+def characters(plain: PlainText) -> Iterator[Span]:
+    heads = dict(personal_names(plain))
+    for noun in plain.nouns:
         if is_personal_pronoun(noun):
             yield noun.span
         elif is_person(noun) or re.fullmatch("[A-Z]", noun.text):
             heads[noun.start] = noun.end
     for start, end in heads.items():
-        following = passage.text[end + 1 : heads.get(end + 1, end)]
+        following = plain.text[end + 1 : heads.get(end + 1, end)]
         is_name = following and following.removesuffix("들") not in PEOPLE
-        if passage.text.startswith(" ", end) and (is_name or following in HONORIFICS):
+        if plain.text.startswith(" ", end) and (is_name or following in HONORIFICS):
             continue  # Part of the next head's phrase: 동생 남죽, 정희 씨.
-        start = _phrase_start(passage, start)
-        if passage.text[start:end] not in _GENERIC:
+        start = _phrase_start(plain, start)
+        if plain.text[start:end] not in _GENERIC:
             yield start, end
 
 
-def _phrase_start(passage: Passage, start: int) -> int:
+def _phrase_start(plain: PlainText, start: int) -> int:
     """Takes in a surname, nouns, possessors and adjectives, as far as a determiner."""
     for _ in range(_MAX_MODIFIERS):
-        word = _PREVIOUS_WORD.search(passage.text, max(start - 12, 0), start)
-        parts = [passage.morphemes[i] for i in passage.index.covering(word.span(1))] if word else []
+        word = _PREVIOUS_WORD.search(plain.text, max(start - 12, 0), start)
+        parts = [plain.morphemes[i] for i in plain.index.covering(word.span(1))] if word else []
         if not word or not parts:
             break
         last = parts[-1]

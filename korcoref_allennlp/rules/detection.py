@@ -8,9 +8,9 @@ from typing import NamedTuple
 from korcoref_allennlp.document import Analysis, Span
 from korcoref_allennlp.rules import common, proper
 from korcoref_allennlp.rules.characters import characters
-from korcoref_allennlp.rules.passage import Passage
+from korcoref_allennlp.rules.text import PlainText
 
-Rule = Callable[[Passage], Iterable[Span]]
+Rule = Callable[[PlainText], Iterable[Span]]
 
 
 class _Rules(NamedTuple):
@@ -55,16 +55,16 @@ _BY_DTYPE: dict[str | None, _Rules] = {
 
 def detect_mentions(text: str, analysis: Analysis, dtype: str | None) -> list[Span]:
     """Mentions without their particles, in text order. `analysis` has all four layers."""
-    passage = Passage(text, analysis)
+    plain = PlainText(text, analysis)
     rules = _BY_DTYPE.get(dtype, _GENERAL)
-    claimed = bytearray(len(passage.text))
+    claimed = bytearray(len(plain.text))
     found: set[Span] = set()
     for rule in rules.nesting + rules.filling:
-        for start, end in rule(passage):
+        for start, end in rule(plain):
             if start < end and (rule in rules.nesting or 1 not in claimed[start:end]):
                 claimed[start:end] = b"\1" * (end - start)
                 found.add((start, end))
-    return sorted({passage.original_span(*span) for span in _without_crossings(found)})
+    return sorted({plain.original_span(*span) for span in _without_crossings(found)})
 
 
 def _without_crossings(spans: set[Span]) -> Iterable[Span]:

@@ -6,31 +6,31 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from korcoref_allennlp.document import Span
+from korcoref_allennlp.rules.expressions import Expression, describe
 from korcoref_allennlp.rules.lexicon import HONORIFICS
-from korcoref_allennlp.rules.mentions import Mention, describe
-from korcoref_allennlp.rules.passage import Passage
+from korcoref_allennlp.rules.text import PlainText
 from korcoref_allennlp.rules.turns import find_turns
 
 _WINDOW = 40  # Mentions that a search looks back over, which keeps the time linear.
 
 
 @dataclass(eq=False)
-class Entity:
-    mentions: list[Mention]
+class Chain:
+    mentions: list[Expression]
     gender: str
 
 
 class Discourse:
     """`mentions` are in the order of their heads."""
 
-    def __init__(self, passage: Passage, spans: Iterable[Span], dtype: str | None) -> None:
-        self.passage = passage
-        self.text = passage.text
+    def __init__(self, plain: PlainText, spans: Iterable[Span], dtype: str | None) -> None:
+        self.plain = plain
+        self.text = plain.text
         self.dtype = dtype
         self.in_story = dtype == "fiction"
-        described = (describe(passage, span, self.in_story) for span in spans)
+        described = (describe(plain, span, self.in_story) for span in spans)
         ordered = sorted(described, key=lambda m: (m.end, -m.start, m.span))
-        self._entities = {mention: Entity([mention], mention.gender) for mention in ordered}
+        self._entities = {mention: Chain([mention], mention.gender) for mention in ordered}
         parts = _name_parts(ordered)
         self.mentions = [mention for mention in ordered if mention not in parts]
         self._positions = {mention: i for i, mention in enumerate(self.mentions)}
@@ -42,15 +42,15 @@ class Discourse:
             if self.in_story and mention.key in ("저", "제") and mention not in self.turn_of:
                 mention.pronoun = "reflexive"
 
-    def entity(self, mention: Mention) -> Entity:
+    def entity(self, mention: Expression) -> Chain:
         return self._entities[mention]
 
-    def before(self, mention: Mention) -> list[Mention]:
+    def before(self, mention: Expression) -> list[Expression]:
         """The mentions that precede this one, the nearest first."""
         position = self._positions[mention]
         return self.mentions[max(position - _WINDOW, 0) : position][::-1]
 
-    def merge(self, one: Mention, other: Mention | None) -> None:
+    def merge(self, one: Expression, other: Expression | None) -> None:
         if other is None or self.entity(one) is self.entity(other):
             return
         small, large = sorted(map(self.entity, (one, other)), key=lambda e: len(e.mentions))
@@ -58,16 +58,16 @@ class Discourse:
         large.gender = large.gender or small.gender
         self._entities.update(dict.fromkeys(small.mentions, large))
 
-    def merge_equal(self, keyed: Iterable[tuple[object, Mention]]) -> None:
-        first: dict[object, Mention] = {}
+    def merge_equal(self, keyed: Iterable[tuple[object, Expression]]) -> None:
+        first: dict[object, Expression] = {}
         for key, mention in keyed:
             self.merge(mention, first.setdefault(key, mention))
 
-    def is_new(self, mention: Mention) -> bool:
+    def is_new(self, mention: Expression) -> bool:
         """Whether no sieve has linked this mention, other than to an equal demonstrative."""
         return mention.is_demonstrative or len(self.entity(mention).mentions) == 1
 
-    def agree(self, one: Mention, other: Mention) -> bool:
+    def agree(self, one: Expression, other: Expression) -> bool:
         """Whether two mentions have the same number and no clash of gender."""
         genders = {self.entity(one).gender, self.entity(other).gender} - {""}
         return one.is_plural == other.is_plural and len(genders) < 2
@@ -77,7 +77,7 @@ class Discourse:
         return sorted(sorted(mention.span for mention in entity.mentions) for entity in entities)
 
 
-def _name_parts(mentions: list[Mention]) -> set[Mention]:
+def _name_parts(mentions: list[Expression]) -> set[Expression]:
     """The name and the title inside [[김지운] [감독]], which refer only as a whole."""
     parts = set()
     for i, whole in enumerate(mentions):

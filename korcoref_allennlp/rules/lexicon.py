@@ -1,6 +1,8 @@
-"""The word lists of the rules."""
+"""The word lists of the rules. Networks read the rules' answers, so these lists never change."""
 
 from __future__ import annotations
+
+from korcoref_allennlp.analysis import titles
 
 
 def words(listed: str) -> frozenset[str]:
@@ -25,6 +27,7 @@ PRONOUNS = _by_kind(
     question="누구 무엇 어디 뭐",
 )
 PERSONAL_KINDS = words("speaker we listener listeners reflexive person people")
+SURNAMES = "김이박최정강조윤장임한오서신권황안송류전홍고문양손배백허유남심노하곽성차주우구민"
 DEMONSTRATIVES = words("이 그 저 해당")
 
 MALE = words(
@@ -40,16 +43,7 @@ FEMALE = words(
     여사 소사 과부 처형 태후 기생 첩 애첩 식모 유모 하녀 여왕 왕비 황후 공주 형수"""
 )
 GROUPS = words("부모 부부 내외 형제 자매 남매 모녀 부녀 식구 가족 일행 일동 군중 남녀")
-TITLES = words(
-    """씨 양 선생 교수 박사 교장 총장 교사 기자 작가 시인 화가 가수 배우 감독 선수 코치 의사 간호사
-    변호사 판사 검사 형사 순사 경관 목사 장로 스님 사장 회장 부회장 대표 전무 상무 부장 과장 팀장
-    실장 국장 소장 원장 청장 의원 장관 차관 총리 대통령 주석 위원장 위원 대변인 비서 장군 제독
-    연구원 아나운서 개그맨 앵커 투수 포수 공격수 수비수 미드필더 골키퍼 소설가 관장 구청장 후보"""
-)
-HONORIFICS = TITLES | words(
-    """군 옹 여사 서방 첨지 생원 진사 주사 참봉 선달 초시
-    소사 영감 님 선생님"""
-)
+TITLES, HONORIFICS = titles.OFFICES, titles.HONORIFICS
 PEOPLE = (
     MALE
     | FEMALE

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from korcoref_allennlp.document import Analysis, Span
 from korcoref_allennlp.rules import nominals, pronouns, speakers
 from korcoref_allennlp.rules.discourse import Discourse
-from korcoref_allennlp.rules.passage import Passage
+from korcoref_allennlp.rules.text import PlainText
 
 # The most precise first. Speakers come last, because the narration often names one by a pronoun.
 SIEVES = (
@@ -30,7 +30,7 @@ def link_mentions(
 ) -> list[list[Span]]:
     """Every given span once, in sorted entities. Spans may include their particles."""
     spans = {(start, end) for start, end in mentions}
-    discourse = Discourse(Passage(text, analysis), spans, dtype)
+    discourse = Discourse(PlainText(text, analysis), spans, dtype)
     for sieve in SIEVES:
         sieve(discourse)
     return discourse.clusters()

@@ -6,18 +6,18 @@ import re
 from collections import defaultdict
 from itertools import pairwise
 
-from korcoref_allennlp.rewriting.lexicon import SURNAMES
 from korcoref_allennlp.rules.discourse import Discourse
+from korcoref_allennlp.rules.expressions import Expression
 from korcoref_allennlp.rules.lexicon import (
     COUNTRIES,
     DEMONSTRATIVES,
     HONORIFICS,
     KIN,
     PEOPLE,
+    SURNAMES,
     TITLES,
     words,
 )
-from korcoref_allennlp.rules.mentions import Mention
 
 _DROPPED_ENDS = words("시 특별시 광역시 도 군 왕국 제국 공화국 왕조 학교 그룹 전자 fc 주식회사")
 _VAGUE_HEADS = words("사람 놈 이 것 년 씨 자")
@@ -25,7 +25,7 @@ _MAX_NAMES = 50  # Names with one initial that an abbreviation is compared with.
 _MAX_SENTENCES = 30  # How far back a bare noun finds a longer phrase outside a story.
 
 
-def _nominals(discourse: Discourse) -> list[Mention]:
+def _nominals(discourse: Discourse) -> list[Expression]:
     return [m for m in discourse.mentions if m.words and not m.pronoun]
 
 
@@ -34,7 +34,7 @@ def exact_match(discourse: Discourse) -> None:
     discourse.merge_equal((_spelling(m), m) for m in _nominals(discourse) if m.category != "number")
 
 
-def _spelling(mention: Mention) -> str:
+def _spelling(mention: Expression) -> str:
     if mention.category == "person" and mention.is_name and len(mention.key) > 2:
         return re.sub("[이아야]$", "", mention.key)  # 효남이, 효남아
     return COUNTRIES.get(mention.key, mention.key)
@@ -42,7 +42,7 @@ def _spelling(mention: Mention) -> str:
 
 def name_and_title(discourse: Discourse) -> None:
     """김영희 교수 is also 김영희, 영희 씨 and 김 교수, but 박 교수 is someone else."""
-    known: dict[str, Mention] = {}
+    known: dict[str, Expression] = {}
     for mention in _nominals(discourse):
         if mention.category != "person" or mention.is_plural:
             continue
@@ -64,7 +64,7 @@ def name_and_title(discourse: Discourse) -> None:
                 known.setdefault(mention.words[0], mention)
 
 
-def _name_and_title(mention: Mention) -> tuple[str, str]:
+def _name_and_title(mention: Expression) -> tuple[str, str]:
     *rest, last = mention.words
     title = next((t for t in (last.removesuffix("님"), mention.head) if t in HONORIFICS), "")
     name = last.removesuffix("님").removesuffix(title) or (rest[-1] if rest else "")
@@ -73,7 +73,7 @@ def _name_and_title(mention: Mention) -> tuple[str, str]:
 
 def abbreviation(discourse: Discourse) -> None:
     """금감원 keeps the first syllable of 금융감독원 and some of the rest, in order."""
-    names: dict[str, dict[str, Mention]] = defaultdict(dict)
+    names: dict[str, dict[str, Expression]] = defaultdict(dict)
     for mention in _nominals(discourse):
         is_name = mention.is_name or mention.category == "organisation"
         if not is_name or mention.is_measure or mention.category == "person":
@@ -87,7 +87,7 @@ def abbreviation(discourse: Discourse) -> None:
                 del alike[next(iter(alike))]
 
 
-def _shortens(short: Mention, full: Mention) -> bool:
+def _shortens(short: Expression, full: Expression) -> bool:
     if full.key.startswith(short.key):
         is_organisation = full.category == short.category == "organisation"
         return is_organisation or full.key[len(short.key) :] in _DROPPED_ENDS
@@ -126,7 +126,7 @@ def predicate_noun(discourse: Discourse) -> None:
 
 def head_match(discourse: Discourse) -> None:
     """A noun joins the last mention with its head if modifiers allow: 이 전투, 늙은 어머니."""
-    last: dict[str, Mention] = {}
+    last: dict[str, Expression] = {}
     for mention in _nominals(discourse):
         if mention.is_measure:
             continue
@@ -141,14 +141,14 @@ def head_match(discourse: Discourse) -> None:
             last[mention.head] = mention
 
 
-def _same_character(mention: Mention, earlier: Mention) -> bool:
+def _same_character(mention: Expression, earlier: Expression) -> bool:
     names = {_name_and_title(m)[0] for m in (mention, earlier)}
     if mention.head in HONORIFICS and len({n for n in names if n and n in SURNAMES}) > 1:
         return False
     return mention.head not in _VAGUE_HEADS or mention.is_demonstrative
 
 
-def _same_entity(mention: Mention, earlier: Mention) -> bool:
+def _same_entity(mention: Expression, earlier: Expression) -> bool:
     modifiers = set(mention.words[:-1]) - DEMONSTRATIVES
     is_near = mention.sentence - earlier.sentence <= _MAX_SENTENCES
     return mention.is_demonstrative or (is_near and modifiers <= set(earlier.words))

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable
 
-from korcoref_allennlp.rules.discourse import Discourse, Entity
-from korcoref_allennlp.rules.mentions import Mention
+from korcoref_allennlp.rules.discourse import Chain, Discourse
+from korcoref_allennlp.rules.expressions import Expression
 
 _ROLE_WEIGHTS = {"topic": 6.0, "subject": 2.5, "object": 1.5, "none": 1.0}
 _DECAY = 0.8
@@ -19,7 +19,7 @@ _ANTECEDENTS = {
 _PARTICIPANTS = ("speaker", "listener", "we", "listeners", "reflexive")
 
 
-def _salience(discourse: Discourse, mention: Mention, candidate: Mention) -> float:
+def _salience(discourse: Discourse, mention: Expression, candidate: Expression) -> float:
     """The weight that one earlier mention lends its entity (after Lappin and Leass)."""
     distance = max(mention.sentence - candidate.sentence, 0)
     weight = _ROLE_WEIGHTS[candidate.role] * _DECAY**distance
@@ -36,8 +36,8 @@ def _salience(discourse: Discourse, mention: Mention, candidate: Mention) -> flo
     return weight
 
 
-def _join_most_salient(discourse: Discourse, mention: Mention, earlier: Iterable[Mention]) -> None:
-    scores: dict[Entity, float] = defaultdict(float)
+def _join_most_salient(discourse: Discourse, mention: Expression, earlier: Iterable[Expression]) -> None:
+    scores: dict[Chain, float] = defaultdict(float)
     for candidate in earlier:
         if candidate.pronoun not in _PARTICIPANTS and discourse.agree(mention, candidate):
             scores[discourse.entity(candidate)] += _salience(discourse, mention, candidate)

@@ -16,7 +16,7 @@ from korcoref_allennlp.rules.lexicon import (
     PLACES,
     TITLES,
 )
-from korcoref_allennlp.rules.passage import MAX_WORDS, Noun, Passage
+from korcoref_allennlp.rules.text import MAX_WORDS, Noun, PlainText
 
 _MONTH = r"\d\d?월(?: \d\d?일)?"
 _DATE = re.compile(
@@ -26,26 +26,26 @@ _TIME_PART = re.compile(r"(?<!\d)\d{1,4}(?:년|월|일|시간|시|분|초)|지�
 _BRACKETED = re.compile(r"(?<=[《〈「『<])[^\n《〈「『<》〉」』>]{1,40}(?=[》〉」』>])")
 
 
-def dates(passage: Passage) -> Iterator[Span]:
-    return (date.span() for date in _DATE.finditer(passage.text))
+def dates(plain: PlainText) -> Iterator[Span]:
+    return (date.span() for date in _DATE.finditer(plain.text))
 
 
-def titles_of_works(passage: Passage) -> Iterator[Span]:
-    return (title.span() for title in _BRACKETED.finditer(passage.text))
+def titles_of_works(plain: PlainText) -> Iterator[Span]:
+    return (title.span() for title in _BRACKETED.finditer(plain.text))
 
 
-def named_entities(passage: Passage) -> Iterator[Span]:
-    return ((start, end) for start, end, _ in passage.entities)
+def named_entities(plain: PlainText) -> Iterator[Span]:
+    return ((start, end) for start, end, _ in plain.entities)
 
 
-def entity_parts(passage: Passage) -> Iterator[Span]:
+def entity_parts(plain: PlainText) -> Iterator[Span]:
     """The names, titles and dates inside a named entity: [[김지운] [감독]], [[12월] [18일]]."""
-    for start, end, kind in passage.entities:
+    for start, end, kind in plain.entities:
         if kind in ("DT", "TI"):
-            parts = [part.span() for part in _TIME_PART.finditer(passage.text, start, end)]
+            parts = [part.span() for part in _TIME_PART.finditer(plain.text, start, end)]
             yield from parts if len(parts) > 1 else ()
             continue
-        inside = [passage.morphemes[i] for i in passage.index.covering((start, end))]
+        inside = [plain.morphemes[i] for i in plain.index.covering((start, end))]
         for morpheme, after in pairwise(inside):
             ends_name = morpheme.form in PLACES or morpheme.form in ORGANISATIONS
             if _is_inner_name(morpheme, after, kind):
@@ -67,32 +67,32 @@ def _is_inner_name(morpheme: Morpheme, after: Morpheme, kind: str) -> bool:
     return len(morpheme.form) > 1 and (is_word or after.form not in PLACES)
 
 
-def titled_names(passage: Passage) -> Iterator[Span]:
+def titled_names(plain: PlainText) -> Iterator[Span]:
     """[정다혜 씨], [백 교수]."""
-    for compound in passage.compounds:
+    for compound in plain.compounds:
         for name, title in pairwise(compound):
-            kind = passage.entity_type(name.start)
+            kind = plain.entity_type(name.start)
             if title.text in HONORIFICS and (kind == "PS" or (name.is_proper and not kind)):
                 yield name.start, title.end
 
 
-def proper_nouns(passage: Passage) -> Iterator[Span]:
-    return (noun.span for noun in passage.nouns if noun.is_proper)
+def proper_nouns(plain: PlainText) -> Iterator[Span]:
+    return (noun.span for noun in plain.nouns if noun.is_proper)
 
 
-def repeated_names(passage: Passage) -> Iterator[Span]:
+def repeated_names(plain: PlainText) -> Iterator[Span]:
     """Words that the entity tagger found elsewhere in the text."""
     names = {
-        passage.text[start:end]
-        for start, end, kind in passage.entities
+        plain.text[start:end]
+        for start, end, kind in plain.entities
         if kind not in ("QT", "DT", "TI") and end - start > 1
     }
-    return (noun.span for noun in passage.nouns if noun.text in names)
+    return (noun.span for noun in plain.nouns if noun.text in names)
 
 
-def name_phrases(passage: Passage) -> Iterator[Span]:
+def name_phrases(plain: PlainText) -> Iterator[Span]:
     """A run of proper nouns, as far as the last noun that ends a name: [오트란토 해협 전투]."""
-    for compound in passage.compounds:
+    for compound in plain.compounds:
         opening = compound[0]
         is_foreign = opening.parts[0].tag in ("SL", "SH")
         if is_foreign and opening.before.form in ("(", ",", "'") and not opening.text.isupper():
@@ -100,7 +100,7 @@ def name_phrases(passage: Passage) -> Iterator[Span]:
         first = 0
         while first < len(compound):
             if _is_name(compound[first]):
-                length = _name_length(passage, compound[first : first + MAX_WORDS])
+                length = _name_length(plain, compound[first : first + MAX_WORDS])
                 yield compound[first].start, compound[first + length - 1].end
                 first += length
             else:
@@ -111,16 +111,16 @@ def _is_name(noun: Noun) -> bool:
     return (noun.is_proper and not noun.text.endswith("쪽")) or noun.parts[0].tag == "SL"
 
 
-def _name_length(passage: Passage, nouns: list[Noun]) -> int:
+def _name_length(plain: PlainText, nouns: list[Noun]) -> int:
     length = 1
     for count, (previous, noun) in enumerate(pairwise(nouns), 2):
         if noun.text in NOT_ENTITIES:
             break
         if _is_name(noun):
-            kinds = {passage.entity_type(previous.start), passage.entity_type(noun.start)}
+            kinds = {plain.entity_type(previous.start), plain.entity_type(noun.start)}
             if length < count - 1 or previous.head.form in PLACES or kinds == {"LC"}:
                 break  # A second name, as in an address.
             length = count
-        elif noun.head.form in NAME_ENDS or passage.entity_type(previous.end):
+        elif noun.head.form in NAME_ENDS or plain.entity_type(previous.end):
             length = count
     return length

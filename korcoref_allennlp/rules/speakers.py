@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from korcoref_allennlp.rules.discourse import Discourse, Entity
-from korcoref_allennlp.rules.mentions import Mention
+from korcoref_allennlp.rules.discourse import Chain, Discourse
+from korcoref_allennlp.rules.expressions import Expression
 from korcoref_allennlp.rules.turns import Turn
 
 _QUOTATIVE = re.compile(r"\s?(?:이?라[고며]|[고며] |하[고며면니였는더자]|한다|했|이렇게|이런)")
@@ -27,11 +27,11 @@ def narrator(discourse: Discourse) -> None:
 class _Voice:
     """One party to a conversation, who may be unnamed so far."""
 
-    def __init__(self, mention: Mention | None = None) -> None:
+    def __init__(self, mention: Expression | None = None) -> None:
         self.mention = mention
         self._is_named = mention is not None
 
-    def claim(self, discourse: Discourse, mention: Mention) -> None:
+    def claim(self, discourse: Discourse, mention: Expression) -> None:
         """A noun joins only an unnamed voice, since a wrong guess would merge two people."""
         if mention.pronoun or not self._is_named:
             discourse.merge(mention, self.mention)
@@ -67,7 +67,7 @@ def _conversations(turns: list[Turn]) -> Iterator[list[Turn]]:
 
 def _voices(discourse: Discourse, turns: list[Turn]) -> list[_Voice]:
     """The speaker of each turn. Where the narration names none, two parties alternate."""
-    by_entity: dict[Entity, _Voice] = {}
+    by_entity: dict[Chain, _Voice] = {}
 
     def known(voice: _Voice) -> _Voice:
         entity = voice.mention and discourse.entity(voice.mention)
@@ -92,7 +92,7 @@ def _voices(discourse: Discourse, turns: list[Turn]) -> list[_Voice]:
     return voices
 
 
-def _bystander(discourse: Discourse, turn: Turn, party: Mention | None) -> _Voice:
+def _bystander(discourse: Discourse, turn: Turn, party: Expression | None) -> _Voice:
     """The person whom the narration mentioned last, other than `party`."""
     taken = party and discourse.entity(party)
     last = (turn.before or turn.mentions)[-1:]
@@ -103,14 +103,14 @@ def _bystander(discourse: Discourse, turn: Turn, party: Mention | None) -> _Voic
     return _Voice(next((m for m in people if discourse.entity(m) is not taken), None))
 
 
-def _subject(mentions: list[Mention]) -> Mention | None:
+def _subject(mentions: list[Expression]) -> Expression | None:
     subjects = [m for m in mentions if m.is_subject and m.category in ("person", "organisation")]
     return next((m for m in subjects if m.role == "topic"), subjects[-1] if subjects else None)
 
 
-def _named_speaker(discourse: Discourse, turn: Turn) -> Mention | None:
+def _named_speaker(discourse: Discourse, turn: Turn) -> Expression | None:
     """A chat line's label, or the subject of the sentence that leads into or out of a quotation."""
-    text, sentence = discourse.text, discourse.passage.sentence
+    text, sentence = discourse.text, discourse.plain.sentence
     for label in turn.mentions[:1]:
         if label.start == turn.start and text.startswith((":", " :"), label.end):
             return label
@@ -123,6 +123,6 @@ def _named_speaker(discourse: Discourse, turn: Turn) -> Mention | None:
     return after or before or (_subject(turn.before[-3:]) if is_reported else None)
 
 
-def _is_vocative(discourse: Discourse, mention: Mention) -> bool:
+def _is_vocative(discourse: Discourse, mention: Expression) -> bool:
     is_called = _CALL.match(discourse.text, mention.end)
     return mention.category == "person" and not mention.is_plural and bool(is_called)

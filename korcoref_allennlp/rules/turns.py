@@ -6,9 +6,9 @@ import re
 from bisect import bisect_right
 from dataclasses import dataclass
 
-from korcoref_allennlp.rules.mentions import Mention
+from korcoref_allennlp.analysis.speech import quotations
+from korcoref_allennlp.rules.expressions import Expression
 
-_QUOTATION = re.compile(r'"[^"\n]+"|“[^“”]+”|(?<![^\n])[\'‘][^\n\'’]+[\'’]')
 _LINE = re.compile(r"[^\n]+")
 
 
@@ -18,15 +18,15 @@ class Turn:
 
     start: int
     end: int
-    mentions: list[Mention]
-    before: list[Mention]
-    after: list[Mention]
+    mentions: list[Expression]
+    before: list[Expression]
+    after: list[Expression]
 
 
-def find_turns(text: str, mentions: list[Mention], dtype: str | None) -> list[Turn]:
-    spans = [turn.span() for turn in (_LINE if dtype == "chat" else _QUOTATION).finditer(text)]
+def find_turns(text: str, mentions: list[Expression], dtype: str | None) -> list[Turn]:
+    spans = [line.span() for line in _LINE.finditer(text)] if dtype == "chat" else quotations(text)
     edges = [edge for span in spans for edge in span]
-    stretches: list[list[Mention]] = [[] for _ in range(len(edges) + 1)]
+    stretches: list[list[Expression]] = [[] for _ in range(len(edges) + 1)]
     for mention in mentions:
         stretches[bisect_right(edges, mention.end - 1)].append(mention)
     return [

@@ -7,9 +7,9 @@ import pytest
 from allennlp.common import Params
 from allennlp.data import Batch, DatasetReader, Token, TokenIndexer, Tokenizer, Vocabulary
 from allennlp.data.data_loaders import MultiProcessDataLoader
+from korcoref_allennlp.data.names import swap_names
 
 import korcoref_allennlp.plugin  # noqa: F401
-from korcoref_allennlp.data.names import swap_names
 from korcoref_allennlp.data.pieces import load_pieces
 from korcoref_allennlp.data.subwords import KorBertSubwords, PlainSubwords
 from korcoref_allennlp.data.tokens import as_korean

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import threading
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from itertools import groupby, islice
@@ -10,6 +9,7 @@ from pathlib import Path
 
 import pycrfsuite
 
+from korcoref_allennlp.analysis.locking import LOCK
 from korcoref_allennlp.analysis.normalise import normalise
 from korcoref_allennlp.document import Analysis, InputError, Morpheme
 
@@ -20,28 +20,28 @@ class Crf:
     """A model that pickles, and that threads may share."""
 
     def __init__(self, model: bytes) -> None:
-        self._model = model  # CRFsuite reads this buffer in place.
-        self._lock = threading.Lock()
+        self.model = model  # CRFsuite reads this buffer in place.
         self._tagger = pycrfsuite.Tagger()
         self._tagger.open_inmemory(model)
         self.labels: list[str] = self._tagger.labels()
 
     @classmethod
-    def read(cls, path: str | Path) -> Crf:
-        model = Path(path).read_bytes()
+    def read(cls, path: str | Path | bytes) -> Crf:
+        """From a file, or from its content."""
+        model = path if isinstance(path, bytes) else Path(path).read_bytes()
         # CRFsuite crashes on a file that is shorter than its header says.
         if model[:4] != b"lCRF" or int.from_bytes(model[4:8], "little") != len(model):
-            raise InputError("this is not a whole CRFsuite model", str(path))
+            raise InputError("this is not a whole CRFsuite model", None if path is model else str(path))
         return cls(model)
 
     def __reduce__(self) -> tuple[type[Crf], tuple[bytes]]:
-        return Crf, (self._model,)
+        return Crf, (self.model,)
 
     def predict(self, features: Iterable[list[str]]) -> list[str]:
         labels: list[str] = []
         remaining = iter(features)
         while items := list(islice(remaining, _MAX_SEQUENCE)):
-            with self._lock:
+            with LOCK:
                 labels += self._tagger.tag(items)
         return labels
 

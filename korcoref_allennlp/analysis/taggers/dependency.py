@@ -88,15 +88,15 @@ def features(sentence: list[Word]) -> Iterator[list[str]]:
 class DependencyTagger(Tagger):
     """`path` is a model that `python -m korcoref_allennlp.analysis.taggers dependency` wrote."""
 
-    def __init__(self, path: str | Path) -> None:
-        self._crf = Crf.read(path)
-        self._labels = {label.upper(): label for label in self._crf.labels}
+    def __init__(self, path: str | Path | bytes) -> None:
+        self.crf = Crf.read(path)
+        self._labels = {label.upper(): label for label in self.crf.labels}
 
     def tag(self, text: str, analysis: Analysis) -> tuple[Labelled, ...]:
         found: list[Labelled] = []
         for morphemes in sentences(analysis):
             sentence = words(text, morphemes)
-            labels = zip(sentence, self._crf.predict(features(sentence)), strict=True)
+            labels = zip(sentence, self.crf.predict(features(sentence)), strict=True)
             found += (Labelled(word.start, word.end, label) for word, label in labels)
         return tuple(found)
 

@@ -61,18 +61,19 @@ def features(text: str, sentence: Sequence[Morpheme]) -> Iterator[list[str]]:
 class EntityTagger(Tagger):
     """`path` is a model that `python -m korcoref_allennlp.analysis.taggers entity` wrote."""
 
-    def __init__(self, path: str | Path) -> None:
-        self._crf = Crf.read(path)
-        labels = [label for label in self._crf.labels if label != "O"]
+    def __init__(self, path: str | Path | bytes) -> None:
+        self.crf = Crf.read(path)
+        labels = [label for label in self.crf.labels if label != "O"]
         if not all(label.startswith(("B-", "I-")) for label in labels):
-            raise InputError("an entity model's labels must be B-TYPE, I-TYPE or O", str(path))
+            origin = None if isinstance(path, bytes) else str(path)
+            raise InputError("an entity model's labels must be B-TYPE, I-TYPE or O", origin)
         self._types = {label[2:].upper(): label[2:] for label in labels}
 
     def tag(self, text: str, analysis: Analysis) -> tuple[Labelled, ...]:
         found: list[Labelled] = []
         for sentence in sentences(analysis):
             open_type = ""
-            labels = self._crf.predict(features(text, sentence))
+            labels = self.crf.predict(features(text, sentence))
             for (start, end, _, _), label in zip(sentence, labels, strict=True):
                 kind = label[2:]
                 shares_syllable = bool(kind and found) and start < found[-1].end

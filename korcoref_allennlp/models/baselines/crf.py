@@ -17,7 +17,7 @@ from korcoref_allennlp.analysis.passages import Passage
 from korcoref_allennlp.data.baseline_readers import TAGS, bioul
 from korcoref_allennlp.document import Detail, Document, Span
 from korcoref_allennlp.models.base import DocumentModel
-from korcoref_allennlp.models.mentions import mean_loss
+from korcoref_allennlp.models.losses import mean_loss
 from korcoref_allennlp.modules.pointer import IMPOSSIBLE
 
 
@@ -68,7 +68,7 @@ class CrfDetector(DocumentModel):
         if not self.training:
             paths: Any = (path for path, _ in self.crf.viterbi_tags(logits, mask))
             predictions = list(map(self._decode, passage, logits.detach(), paths))
-            output |= self.report(predictions, [row.document for row in passage], weight)
+            output |= self.report(predictions, passage, weight)
         return output
 
     def _decode(self, passage: Passage, logits: torch.Tensor, path: list[int]) -> Document:

@@ -33,7 +33,7 @@ class RuleMentions(DocumentModel):
         source: Any = None,
     ) -> dict[str, Any]:
         documents = [row.document for row in passage]
-        return self.report(list(map(self._predict, documents, given)), documents, weight)
+        return self.report(list(map(self._predict, documents, given)), passage, weight)
 
     def _predict(self, document: Document, given: bool) -> Document:
         analysis = document.analysis

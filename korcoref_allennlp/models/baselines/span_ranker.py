@@ -127,7 +127,7 @@ class SpanRanker(DocumentModel):
             output["loss"] = (losses if weight is None else losses * weight).mean()
         if not self.training:
             predictions = list(map(self._decode, metadata, rankings))
-            output |= self.report(predictions, [m["passage"].document for m in metadata], weight)
+            output |= self.report(predictions, [m["passage"] for m in metadata], weight)
         return output
 
     def _rank(

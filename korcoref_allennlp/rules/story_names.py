@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from korcoref_allennlp.document import Span
 from korcoref_allennlp.rules.lexicon import NOT_ENTITIES, PEOPLE, PRONOUNS
-from korcoref_allennlp.rules.passage import Passage
+from korcoref_allennlp.rules.text import PlainText
 
 # A stem, the 이 that softens a given name, and a particle.
 _WORD = re.compile(
@@ -19,14 +19,14 @@ _NOT_IN_NAMES = frozenset({"NP", "EP", "EF", "EC", "ETM", "ETN", "MAJ", "JKB", "
 _MIN_POINTS = 5
 
 
-def _evidence(passage: Passage, word: re.Match[str]) -> int:
+def _evidence(plain: PlainText, word: re.Match[str]) -> int:
     """Points for one use of a word as a name, or against it."""
-    covered = passage.index.covering(word.span(1))
+    covered = plain.index.covering(word.span(1))
     if not covered:
         return 0
-    before, first = passage.morpheme(covered[0] - 1), passage.morphemes[covered[0]]
-    tags = {passage.morphemes[i].tag for i in covered}
-    particle, kind = word[3] or "", passage.entity_type(word.start())
+    before, first = plain.morpheme(covered[0] - 1), plain.morphemes[covered[0]]
+    tags = {plain.morphemes[i].tag for i in covered}
+    particle, kind = word[3] or "", plain.entity_type(word.start())
     if tags & _NOT_IN_NAMES or not tags & {"NNG", "NNP", "XR"}:
         return -1
     if particle in ("에", "에서", "로", "으로"):
@@ -47,12 +47,12 @@ def _evidence(passage: Passage, word: re.Match[str]) -> int:
     )
 
 
-def personal_names(passage: Passage) -> Iterator[Span]:
-    words = list(_WORD.finditer(passage.text))
+def personal_names(plain: PlainText) -> Iterator[Span]:
+    words = list(_WORD.finditer(plain.text))
     points: Counter[str] = Counter()
     uses = Counter(word[1] for word in words)
     for word in words:
-        points[word[1]] += _evidence(passage, word)
+        points[word[1]] += _evidence(plain, word)
     for word in words:
         stem = word[1]
         if stem in NOT_ENTITIES or stem in PRONOUNS or stem in PEOPLE or stem.endswith("들"):

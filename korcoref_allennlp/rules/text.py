@@ -41,14 +41,14 @@ class Noun(NamedTuple):
         return any(part.tag == "NNP" for part in self.parts)
 
 
-class Passage:
+class PlainText:
     """Offsets here count the plain text. `plain_span` and `original_span` convert them."""
 
     def __init__(self, text: str, analysis: Analysis) -> None:
         plain = Normalised(text)
         self.text = plain.text
         self.original_span = plain.original_span
-        self._origins = [plain.original_span(i, i + 1)[0] for i in range(len(plain.text))]
+        self._origins = plain.origins
         self.morphemes = [
             Morpheme(*self.plain_span((start, end)), normalise(form), tag)
             for start, end, form, tag in analysis.morphemes or ()

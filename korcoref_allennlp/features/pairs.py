@@ -6,19 +6,17 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise
 
 import numpy as np
-from scipy.sparse import csr_matrix
 
 from korcoref_allennlp.analysis.normalise import normalise
-from korcoref_allennlp.analysis.speech import quotations
 from korcoref_allennlp.document import Morpheme
 
-# The number of values of each feature, in the order that `pair_features` gives them.
-FEATURE_SIZES = (36, 36, 36, 36, 16, 10, 8, 5, 5)
+# The number of values of each feature, in the order that `surface_features` gives them.
+SURFACE_SIZES = (36, 36, 36, 36, 16, 10, 8, 5, 5)
 _CANDIDATE_DISTANCES = (2, 3, 4, 5, 7, 10, 14, 20, 28, 40, 56, 80, 128, 200, 320)
-_SENTENCE_DISTANCES = (1, 2, 3, 4, 5, 8, 12, 20, 32)
+SENTENCE_DISTANCES = (1, 2, 3, 4, 5, 8, 12, 20, 32)
 
 
-def _ids(values: Iterable[str]) -> np.ndarray:
+def ids(values: Iterable[str]) -> np.ndarray:
     known: dict[str, int] = {}
     return np.array([known.setdefault(value, len(known)) for value in values], dtype=np.int64)
 
@@ -27,11 +25,22 @@ def _share(strings: Sequence[str], parts: Callable[[str], Iterable[str]]) -> np.
     """`[a, b]` is the fraction of the parts of `a` that `b` has too."""
     sets = [set(parts(string)) for string in strings]
     sizes = np.array([len(found) for found in sets])
-    columns = _ids(part for found in sets for part in found)
-    rows = np.concatenate([[0], sizes.cumsum()])
-    shape = len(strings), columns.max(initial=0) + 1
-    incidence = csr_matrix((np.ones(len(columns), np.float32), columns, rows), shape=shape)
-    return (incidence @ incidence.T).toarray() / np.maximum(sizes, 1)[:, None]
+    columns = ids(part for found in sets for part in found)
+    rows = np.repeat(np.arange(len(strings)), sizes)
+    # A part that only one string has matters to no pair.
+    shared = np.bincount(columns)[columns] > 1
+    kept, columns = np.unique(columns[shared], return_inverse=True)
+    incidence = np.zeros((len(strings), len(kept)), np.float32)
+    incidence[rows[shared], columns] = 1
+    counts = incidence @ incidence.T
+    np.fill_diagonal(counts, sizes)
+    return counts / np.maximum(sizes, 1).astype(np.float32)[:, None]
+
+
+def distances(positions: np.ndarray, edges: Sequence[int]) -> np.ndarray:
+    """For each pair, how many of `edges` their difference reaches."""
+    buckets = np.searchsorted(edges, np.arange(edges[-1] + 1), side="right").astype(np.uint8)
+    return buckets.take(positions[:, None] - positions, mode="clip")
 
 
 def _bigrams(string: str) -> list[str]:
@@ -44,7 +53,7 @@ def string_relations(strings: Sequence[str]) -> np.ndarray:
     The overlap is 0 if either is empty, then: none, little, much, the first's letters all in the
     second (금감원, 금융감독원), the reverse, the first's letter pairs too, the reverse, equal.
     """
-    unique, rows = list(dict.fromkeys(strings)), _ids(strings)
+    unique, rows = list(dict.fromkeys(strings)), ids(strings)
     letters, bigrams = _share(unique, set), _share(unique, _bigrams)
     empty = np.array([not string for string in unique])
     cases = [
@@ -58,12 +67,12 @@ def string_relations(strings: Sequence[str]) -> np.ndarray:
         (letters > 0, 2),
     ]
     overlap = np.select([case for case, _ in cases], [value for _, value in cases], 1)
-    first, last = _ids(s[:1] for s in unique), _ids(s[-1:] for s in unique)
+    first, last = ids(s[:1] for s in unique), ids(s[-1:] for s in unique)
     relations = 4 * overlap + 2 * (first[:, None] == first) + (last[:, None] == last)
     return relations.astype(np.uint8)[rows][:, rows]
 
 
-def pair_features(
+def surface_features(
     text: str,
     morphemes: Sequence[Morpheme],
     word_firsts: Sequence[int],
@@ -71,11 +80,12 @@ def pair_features(
     starts: Sequence[int],
     sentences: Sequence[int],
     hinted: Sequence[int],
-) -> np.ndarray:
-    """Shape: (candidates, candidates, features), for a candidate and a possible antecedent.
+    quotations: np.ndarray,
+) -> list[np.ndarray]:
+    """Each of the shape (candidates, candidates), for a candidate and a possible antecedent.
 
     Each candidate has its head, its likeliest start, the first morpheme of its eojeol, its
-    sentence, and its entity by the sieves or -1.
+    sentence, and its entity by the sieves or -1. Each morpheme has its quotation's number.
     """
 
     def letters(first: int, last: int) -> str:
@@ -95,11 +105,8 @@ def pair_features(
         [letters(start, word - 1) for start, word, _ in ends],
     )
 
-    def distance(positions: np.ndarray, edges: Sequence[int]) -> np.ndarray:
-        return np.searchsorted(edges, positions[:, None] - positions, side="right")
-
     head, start, word = np.array(heads), np.array(starts), np.array(word_firsts)
-    quotation = quotations(text, morphemes)[head]
+    quotation = quotations[head]
     quoted = quotation > 0
     turns = quotation[:, None] - quotation
     speech = np.where(
@@ -114,10 +121,10 @@ def pair_features(
     sieves = np.where(found & (entity[:, None] == entity), 4, 2 * found[:, None] + found)
     features = [
         *map(string_relations, views),
-        distance(np.arange(len(heads)), _CANDIDATE_DISTANCES),
-        distance(np.array(sentences), _SENTENCE_DISTANCES),
+        distances(np.arange(len(heads)), _CANDIDATE_DISTANCES),
+        distances(np.array(sentences), SENTENCE_DISTANCES),
         speech,
         placement,
         sieves,
     ]
-    return np.stack([feature.astype(np.uint8) for feature in features], axis=-1)
+    return [feature.astype(np.uint8) for feature in features]

@@ -1,4 +1,4 @@
-"""Steps that both pointer models take around the start pointer."""
+"""From the start pointer's probabilities to mentions that do not cross."""
 
 from __future__ import annotations
 
@@ -6,24 +6,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 import numpy as np
-import torch
 
-from korcoref_allennlp.data.pointers import Layout
 from korcoref_allennlp.decoding.spans import Option, best_options
-
-
-def at_least_one(field: torch.Tensor, value: int = -1) -> torch.Tensor:
-    """Pads a batch that has no candidate, so that it needs no path of its own."""
-    if field.size(1):
-        return field
-    return field.new_full((field.size(0), 1, *field.shape[2:]), value)
-
-
-def mean_loss(
-    losses: torch.Tensor, mask: torch.Tensor, weight: torch.Tensor | None
-) -> torch.Tensor:
-    weights = mask if weight is None else mask * weight.unsqueeze(1)
-    return (losses * weights).sum() / weights.sum().clamp(min=1)
+from korcoref_allennlp.features.pointers import Layout
 
 
 def start_options(layout: Layout, candidate: int, log_probs: np.ndarray, most: int) -> list[Option]:
@@ -40,7 +25,7 @@ def choose(
     """For steps in candidate order, the mentions of each sentence's best non-crossing choice."""
     sentences = defaultdict(list)
     for candidate, options in steps:
-        sentences[layout.sentences[candidate]].append((candidate, options))
+        sentences[layout.candidates[candidate].sentence].append((candidate, options))
     chosen = []
     for sentence in sentences.values():
         best = best_options([options for _, options in sentence], beam_size)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from korcoref_allennlp.analysis.morphology import is_trailing
 from korcoref_allennlp.document import Span
 from korcoref_allennlp.rules import lexicon
-from korcoref_allennlp.rules.passage import Passage
+from korcoref_allennlp.rules.text import PlainText
 
 _MAX_LENGTH = 100  # Only the end of a longer mention is read.
 _CATEGORIES = {
@@ -22,7 +22,7 @@ _CATEGORIES = {
 
 
 @dataclass(eq=False)
-class Mention:
+class Expression:
     """`span` is as given. `start` and `end` count the plain text and leave particles out."""
 
     span: Span
@@ -56,36 +56,36 @@ class Mention:
         return self.category in ("time", "number")
 
 
-def describe(passage: Passage, span: Span, in_story: bool) -> Mention:
-    start, end = passage.plain_span(span)
+def describe(plain: PlainText, span: Span, in_story: bool) -> Expression:
+    start, end = plain.plain_span(span)
     read_from = max(start, end - _MAX_LENGTH)
-    covered = passage.index.covering((read_from, end))
-    content = [i for i in covered if not is_trailing(passage.morphemes[i].tag)] or list(covered)
+    covered = plain.index.covering((read_from, end))
+    content = [i for i in covered if not is_trailing(plain.morphemes[i].tag)] or list(covered)
     last = content[-1] if content else -2
-    head, after = passage.morpheme(last), passage.morpheme(last + 1)
+    head, after = plain.morpheme(last), plain.morpheme(last + 1)
     if head.end > start:
         end = min(end, head.end)
     if head.form in ("들", "님") and len(content) > 1:
-        head = passage.morpheme(content[-2])
-    words = tuple(re.findall(r"\w+", passage.text[read_from:end].casefold()))
+        head = plain.morpheme(content[-2])
+    words = tuple(re.findall(r"\w+", plain.text[read_from:end].casefold()))
     word = words[-1] if words else ""
     nouns = {head.form, word.removesuffix("들")}
     pronoun = lexicon.PRONOUNS.get(word, "") if len(words) == 1 or head.tag == "NP" else ""
     is_personal = in_story or pronoun in lexicon.PERSONAL_KINDS
-    category = "person" if is_personal else _category(nouns, passage.entity_type(end - 1))
-    is_proper = any(passage.morphemes[i].tag in ("NNP", "SL", "SH") for i in content[-3:])
+    category = "person" if is_personal else _category(nouns, plain.entity_type(end - 1))
+    is_proper = any(plain.morphemes[i].tag in ("NNP", "SL", "SH") for i in content[-3:])
     is_unlisted = category == "person" and not (nouns & lexicon.PEOPLE or word.endswith("들"))
     is_group = bool(nouns & lexicon.GROUPS) or words[:1] in (("두",), ("세",))
     has_particle = after.start <= end and after.tag.startswith(("J", "VCP"))
-    return Mention(
+    return Expression(
         span=span,
         start=start,
         end=end,
-        sentence=passage.sentence(start),
+        sentence=plain.sentence(start),
         words=words,
         head=head.form,
         particle=after.tag if has_particle else "",
-        role=_role(after.form if has_particle else "", passage.dependency(end - 1)),
+        role=_role(after.form if has_particle else "", plain.dependency(end - 1)),
         pronoun=pronoun,
         category=category,
         gender=_gender(nouns),

@@ -1,0 +1,1 @@
+"""Opens an archive, and runs its network on ONNX Runtime or on torch."""
