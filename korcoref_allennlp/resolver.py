@@ -58,7 +58,9 @@ class Resolver:
             "sentence_scores": sentence_scores,
         }
         network = open_network(Path(archive or model_path()), device, **running)
-        reload = partial(cls.load, archive and Path(archive).resolve(), device, **running, **options)
+        reload = partial(
+            cls.load, archive and Path(archive).resolve(), device, **running, **options
+        )
         return cls(Pipeline(network, **options), reload)
 
     def __reduce__(self) -> tuple[Callable[[], Resolver], tuple[()]]:

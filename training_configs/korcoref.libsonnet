@@ -212,6 +212,12 @@ local corpus_file(name) = std.extVar('KORCOREF_DATA') + '/' + name;
     },
   },
 
+  // For `default`: version 2 of the features, which finds omitted subjects too.
+  modern:: {
+    reader_options+:: { feature_version: 2, reference_weight: 2.5 },
+    model+: { feature_version: 2, clustering+: { link_threshold: 0.35, subject_threshold: 0.4 } },
+  },
+
   // Park et al. 2017, with the best settings of Tables 4 to 10.
   published_detector:: {
     local config = self,

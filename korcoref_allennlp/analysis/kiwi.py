@@ -47,7 +47,8 @@ def last_tag(text: str) -> str:
 def needs_space(before: str, after: str) -> bool:
     """Whether two pieces of one sentence read better with a space between them."""
     with LOCK:
-        return _kiwi().glue([before, after], return_space_insertions=True)[1][0]
+        spaced, joined = (_kiwi().analyze(f"{before}{gap}{after}")[0][1] for gap in (" ", ""))
+    return spaced > joined
 
 
 def check_version(trained: str) -> None:

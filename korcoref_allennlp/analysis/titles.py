@@ -11,7 +11,9 @@ OFFICES = frozenset(
     실장 국장 소장 원장 청장 의원 장관 차관 총리 대통령 주석 위원장 위원 대변인 비서 장군 제독
     연구원 아나운서 개그맨 앵커 투수 포수 공격수 수비수 미드필더 골키퍼 소설가 관장 구청장 후보""".split()
 )
-HONORIFICS = OFFICES | frozenset("군 옹 여사 서방 첨지 생원 진사 주사 참봉 선달 초시 소사 영감 님 선생님".split())
+HONORIFICS = OFFICES | frozenset(
+    "군 옹 여사 서방 첨지 생원 진사 주사 참봉 선달 초시 소사 영감 님 선생님".split()
+)
 
 # Read by version 2. An office may also end a longer word, as in 원내대표 and 보건복지부장관.
 _FURTHER = frozenset(
@@ -35,8 +37,12 @@ def is_office(word: str) -> bool:
 
 
 # Read by the rewriter: also the roles and the kin that stand beside a name.
-ALL = HONORIFICS | _FURTHER | frozenset(
-    """학생 선배 후배 왕 국왕 여왕 황제 왕자 공주 정치인 학자 과학자 수학자 철학자 작곡가 주인 친구
+ALL = (
+    HONORIFICS
+    | _FURTHER
+    | frozenset(
+        """학생 선배 후배 왕 국왕 여왕 황제 왕자 공주 정치인 학자 과학자 수학자 철학자 작곡가 주인 친구
     동생 형 누나 언니 오빠 아들 딸 아내 남편 아버지 어머니 할아버지 할머니 아저씨 아주머니 삼촌
     이모 고모 제자 스승 동료 조카 손자 손녀 사위 며느리 부인 장남 장녀 막내 기업인 경찰관 운전사""".split()
+    )
 )

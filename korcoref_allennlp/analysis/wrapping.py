@@ -31,15 +31,17 @@ def _full_width(lines: list[str]) -> float:
     return float("inf")
 
 
-def _continues(line: str, following: str, full_width: float) -> bool:
+def _gap(line: str, following: str, full_width: float) -> str:
+    """What the break between two lines stands for: itself, a space, or nothing."""
     if _FINISHED.search(line[-5:]) or _OPENING.match(following):
-        return False
-    if len(line) >= full_width or _PARTICLE.match(following):
-        return True
-    if line.endswith((" 이", " 그")):
-        return True
-    tag = last_tag(line[-_CONTEXT:])
-    return tag in _UNFINISHED_TAGS or (tag == "JX" and line.endswith(("은", "는")))
+        return "\n"
+    before, after, particle = line[-_CONTEXT:], following[:_CONTEXT], _PARTICLE.match(following)
+    if line.endswith((" 이", " 그")) and not particle:
+        return " "
+    if len(line) >= full_width or particle or last_tag(before) in _UNFINISHED_TAGS:
+        return " " if needs_space(before, after) else ""
+    # A heading may end as a topic does, so only a cut word counts.
+    return "" if line.endswith(("은", "는")) and not needs_space(before, after) else "\n"
 
 
 def unwrapped(text: str) -> str:
@@ -52,8 +54,7 @@ def unwrapped(text: str) -> str:
         start, end = plain.original_span(line.end(), following.start())
         gap = text[start:end]
         single = gap.count("\n") == 1 and not gap.partition("\n")[2].startswith(HIDDEN)
-        if single and _continues(line[0], following[0], full_width):
-            spaced = " " in gap or needs_space(line[0][-_CONTEXT:], following[0][:_CONTEXT])
-            parts += [text[position:start], (" " * spaced).ljust(len(gap), HIDDEN)]
+        if single and (meant := _gap(line[0], following[0], full_width)) != "\n":
+            parts += [text[position:start], (" " if " " in gap else meant).ljust(len(gap), HIDDEN)]
             position = end
     return "".join(parts) + text[position:]

@@ -1,4 +1,4 @@
-"""The `korcoref` command. Only `resolve` imports torch, and only once its input looks right."""
+"""The `korcoref` command. A model is loaded only once the input looks right."""
 
 from __future__ import annotations
 

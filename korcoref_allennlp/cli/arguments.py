@@ -5,10 +5,10 @@ from __future__ import annotations
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Sequence
 from contextlib import suppress
-from importlib.metadata import version
 from typing import NoReturn
 
 from korcoref_allennlp import formats
+from korcoref_allennlp.release import VERSION
 
 
 class _Parser(ArgumentParser):
@@ -18,9 +18,8 @@ class _Parser(ArgumentParser):
 
 def parse(argv: Sequence[str] | None) -> Namespace:
     parser = _Parser(prog="korcoref", description="Coreference resolution for Korean.")
-    release = version("korcoref-allennlp")
-    parser.add_argument("--version", action="version", version=f"korcoref {release}")
-    parser.set_defaults(release=release)
+    parser.add_argument("--version", action="version", version=f"korcoref {VERSION}")
+    parser.set_defaults(release=VERSION)
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
     def command(name: str, summary: str) -> ArgumentParser:
@@ -32,6 +31,9 @@ def parse(argv: Sequence[str] | None) -> Namespace:
     _add_model(resolve)
     _add_files(convert)
     _add_scoring(command("score", "compare predictions with gold documents"))
+    export = command("export", "add to an archive what the ONNX runtime needs")
+    export.add_argument("archive", metavar="ARCHIVE", help="a model.tar.gz or a training folder")
+    export.add_argument("-o", "--output", metavar="OUT", required=True, help="the new archive")
     command("model-path", "print the bundled archive's path, for allennlp predict")
     command("configs", "copy the training configs into a folder").add_argument(
         "folder", metavar="FOLDER", nargs="?", default="training_configs", help="(%(default)s)"
@@ -90,9 +92,16 @@ def _add_model(parser: ArgumentParser) -> None:
     add(
         "--precision",
         type=str.lower,
-        choices=("fp32", "auto"),
-        help="auto is bf16 on a CPU that has it (the archive's)",
+        choices=("auto", "fp32", "int8"),
+        help="auto is int8 on ONNX, and on torch bf16 where the CPU has it (the archive's)",
     )
+    add(
+        "--runtime",
+        type=str.lower,
+        choices=("onnx", "torch"),
+        help="(onnx, if the archive has a graph and the device is the CPU)",
+    )
+    add("--threads", metavar="N", type=int, help="(on ONNX, a thread for each core, up to four)")
     add("--min-score", metavar="P", type=_probability, default=0.0, help="drop mentions below P")
     add(
         "--given-mentions",

@@ -17,7 +17,7 @@ from korcoref_allennlp.integrations.ray_cluster import LOCAL, connect
 from korcoref_allennlp.integrations.ray_data import resolve_on_ray
 from korcoref_allennlp.resolver import Batch, Resolver, batched, model_path
 
-_LOADING = ("device", "precision", "min_score", "given_mentions", "sentence_scores")
+_LOADING = ("device", "runtime", "precision", "min_score", "given_mentions", "sentence_scores")
 
 
 def run(arguments: Namespace) -> None:
@@ -25,6 +25,7 @@ def run(arguments: Namespace) -> None:
     archive, dtype = Path(arguments.model or model_path()), arguments.dtype
     options = {name: getattr(arguments, name) for name in _LOADING}
     settings = {**options, "dtype": dtype, "to": arguments.to, "model": archive_digest(archive)}
+    options["threads"] = arguments.threads
     with ExitStack() as stack:
         output = stack.enter_context(open_output(arguments.output, arguments.input))
         journal = Journal(output, {**settings, "version": arguments.release})

@@ -26,7 +26,9 @@ class Tagger(interfaces.Tagger, Registrable):
 @Analyzer.register("korcoref_kiwi")
 class Kiwi(KiwiAnalyzer, Analyzer):
     def __init__(self, serialization_dir: Optional[str] = None) -> None:
-        self.trained = asset(serialization_dir, "kiwi-version.txt", "", KIWI_VERSION.encode).decode()
+        self.trained = asset(
+            serialization_dir, "kiwi-version.txt", "", KIWI_VERSION.encode
+        ).decode()
         check_version(self.trained)
 
 

@@ -6,7 +6,10 @@ import numpy as np
 
 
 def link(
-    antecedents: np.ndarray, mentions: np.ndarray, link_threshold: float | np.ndarray, mention_threshold: float
+    antecedents: np.ndarray,
+    mentions: np.ndarray,
+    link_threshold: float | np.ndarray,
+    mention_threshold: float,
 ) -> list[dict[int, float]]:
     """Entities, each a map from its candidates to their scores.
 

@@ -39,7 +39,9 @@ class Decoder:
         links, starts = np.exp(scores.antecedents[:count, 1 : count + 1]), scores.starts[:count, 1:]
         predicates = np.array([c.predicate is not None for c in layout.candidates], dtype=bool)
         thresholds = np.where(predicates, self.subject_threshold, self.link_threshold)
-        entities = link(links, np.exp(starts).sum(1).clip(max=1), thresholds, self.mention_threshold)
+        entities = link(
+            links, np.exp(starts).sum(1).clip(max=1), thresholds, self.mention_threshold
+        )
         found = {candidate: score for entity in entities for candidate, score in entity.items()}
         if layout.version > 1:
             found |= self._chain_scores(layout, links, entities)

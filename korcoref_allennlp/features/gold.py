@@ -13,7 +13,9 @@ from korcoref_allennlp.features.traits import REFERENCES, Form
 ALIGNED = "aligned"
 
 
-def gold_arrays(layout: Layout, reach: Counter[str], reference_weight: float) -> dict[str, np.ndarray]:
+def gold_arrays(
+    layout: Layout, reach: Counter[str], reference_weight: float
+) -> dict[str, np.ndarray]:
     """Counts each mention in `reach`, as `ALIGNED` or under why it is not.
 
     A head with several mentions keeps every start, and the entity of the one most linked.

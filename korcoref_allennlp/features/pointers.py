@@ -161,7 +161,9 @@ def _predicates(passage: Passage) -> list[Candidate]:
     for sentence, (first, stop) in enumerate(pairwise(passage.sentence_bounds[1:]), 1):
         end = max(morpheme.end for morpheme in morphemes[first:stop])
         if words := [word.span() for word in _HANGUL.finditer(text, morphemes[first].start, end)]:
-            head = next(i for i in reversed(range(first, stop)) if morphemes[i].start < words[-1][1])
+            head = next(
+                i for i in reversed(range(first, stop)) if morphemes[i].start < words[-1][1]
+            )
             found.append(Candidate(head, sentence, predicate=words[-1]))
     return found
 

@@ -68,7 +68,7 @@ _TIMES |= {"해": Type.YEAR, "년": Type.YEAR, "때": Type.YEAR}
 _ROLES = {"JKS": Role.SUBJECT, "JKO": Role.OBJECT, "JKG": Role.POSSESSOR, "VCP": Role.COPULA}
 _ROLES |= {"JKB": Role.ADVERBIAL}
 
-_THEN = re.compile(r"(?:^| )(?:이|그|같은) ?[날해달때]$")
+_THEN = re.compile(r"(?:^| )(?!이[해달]$)(?:이|그|같은) ?[날해달때]$")
 _DATE = re.compile(r"\d[일월년]$|지난[해달]$|[작내]년$|올해$")
 _DEMONSTRATIVE = re.compile(r"(?:^| )(?:이|그|저|해당|동|본|같은|이번|이들|두|양) \S+( \S+)?$")
 _SURNAME = re.compile(rf"(?:^| )([{titles.SURNAMES}A-Z])모?(?: 전| 신임)?( ?)(\S+)$")
@@ -127,7 +127,9 @@ def noun_traits(text: str, tokens: Sequence[KoreanToken], head: int, sentence: r
     phrase = normalise(text[tokens[start].idx : token.idx_end])
     word, role = phrase.rpartition(" ")[2], _role(tokens, head, sentence.stop)
     noun = tokens[head - 1].text if token.tag_ == "XSN" and head > start else token.text
-    pronoun = lexicon.PRONOUNS.get(word) if token.tag_ not in ("NNG", "NNP", "NNB") else None
+    pronoun = lexicon.PRONOUNS.get(word)
+    if token.tag_ in ("NNG", "NNP", "NNB") and pronoun != "reflexive":
+        pronoun = None
     if pronoun in _PRONOUN_FORMS or (word, token.tag_) == ("이", "NP"):
         form = Form.SHE if word == "그녀" else _PRONOUN_FORMS[pronoun or "thing"]
         return Traits(form, _PRONOUN_TYPES.get(form, Type.PERSON), role, "", noun)
@@ -135,10 +137,9 @@ def noun_traits(text: str, tokens: Sequence[KoreanToken], head: int, sentence: r
     if _THEN.search(phrase):
         return Traits(Form.THEN, kind, role, "", noun)
     titled = _SURNAME.search(phrase)
-    if titled and titles.is_office(titled[3]) and (titled[2] or not titles.is_office(word[:2])):
-        unspaced_office = not titled[2] and titled[3] != noun
-        if not unspaced_office:
-            return Traits(Form.SURNAME, Type.PERSON, role, titled[1], noun)
+    # Without a space, the title must be a morpheme of its own: 김대표, but not 부대표.
+    if titled and titles.is_office(titled[3]) and (titled[2] or titled[3] == noun):
+        return Traits(Form.SURNAME, Type.PERSON, role, titled[1], noun)
     proper = (t for t in reversed(tokens[start : head + 1]) if t.tag_ in ("NNP", "SL"))
     name = next((t.text for t in proper), "")
     if not name and titles.is_office(noun):  # Kiwi takes an unknown name for common nouns

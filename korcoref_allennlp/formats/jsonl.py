@@ -68,7 +68,9 @@ def _with_omitted(
     """A field of this name but of another shape is the user's own, and stays in `extra`."""
     extra = dict(document.extra)
     items = extra.pop("omitted", None)
-    if not isinstance(items, list) or not all(isinstance(i, dict) and "antecedent" in i for i in items):
+    if not isinstance(items, list) or not all(
+        isinstance(i, dict) and "antecedent" in i for i in items
+    ):
         return document.with_clusters(groups, details)
     omitted = [
         Omitted(

@@ -54,7 +54,11 @@ class DocumentModel(Model):
         remove_weights_related_keys_from_params(settings)
         model = Model.from_params(vocab=vocab, params=settings, serialization_dir=serialization_dir)
         model.extend_embedder_vocab()
-        paths = (Path(weights_file or folder / TORCH_WEIGHTS), folder / SAFE_WEIGHTS, folder / "best.th")
+        paths = (
+            Path(weights_file or folder / TORCH_WEIGHTS),
+            folder / SAFE_WEIGHTS,
+            folder / "best.th",
+        )
         path = next(filter(Path.exists, paths), paths[0])
         name = SAFE_WEIGHTS if path.suffix == ".safetensors" else TORCH_WEIGHTS
         model.load_state_dict(as_state(stored_weights({name: path.read_bytes()})))

@@ -130,7 +130,7 @@ class PointerCoreference(PointerModel):
         traits = None if traits is None else at_least_one(traits)
         embedded, mask = self.embedder(tokens), get_text_field_mask(tokens)
         found = self.point(embedded, mask, starts, sentences, sentence_ends, given_starts, traits)
-        pairs = self._pairs(layout, found.distances)
+        pairs = self.pairs(layout, found.distances)
         output = {
             "antecedent_log_probs": self.refine(found, pairs),
             "start_log_probs": found.start_log_probs,
@@ -209,7 +209,7 @@ class PointerCoreference(PointerModel):
             pointer = self.additions(pointer, found.nouns, found.firsts, start, pairs)
         return pointer.log_probs()
 
-    def _pairs(self, layouts: list[Layout], distances: Tensor) -> Tensor | None:
+    def pairs(self, layouts: list[Layout], distances: Tensor) -> Tensor | None:
         """Shape: (batch, nouns, nouns, features). They compare the spans that `point` chose."""
         if layouts[0].version != self._version:
             raise ConfigurationError("the reader and the model must have one feature_version")

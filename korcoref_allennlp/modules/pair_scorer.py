@@ -21,20 +21,32 @@ class FeatureWeights(torch.nn.Module):
         torch.nn.init.normal_(self._table.weight, std=0.02)
         # Adam moves a weight by about the learning rate a step. A small corpus has too few steps
         # for unscaled weights to reach the several nats that equal strings are worth.
-        self._scale = scale
+        self._scale, self._sizes = scale, list(sizes)
         offsets = torch.tensor((0, *sizes[:-1])).cumsum(0)
         self.register_buffer("_offsets", offsets, persistent=False)
 
     def forward(self, features: torch.Tensor) -> torch.Tensor:
         """Shape: (..., features) gives (..., dim)."""
+        if torch.jit.is_tracing():
+            return self._scale * self._exported(features)
         ids = features.flatten(0, -2).long() + self._offsets
         if self._table.embedding_dim == 1:
             sums = self._table.weight[:, 0].index_select(0, ids.flatten()).view_as(ids).sum(-1)
-        elif torch.jit.is_tracing():  # an exported EmbeddingBag is a slow loop
-            sums = functional.embedding(ids, self._table.weight).sum(1)
         else:
             sums = self._table(ids)
         return self._scale * sums.view(*features.shape[:-1], -1)
+
+    def _exported(self, features: torch.Tensor) -> torch.Tensor:
+        """One feature at a time: ONNX has no bag, and all of them at once would fill memory."""
+        sums: Any = 0
+        for table, ids in zip(
+            self._table.weight.split(self._sizes), features.unbind(-1), strict=True
+        ):
+            if self._table.embedding_dim == 1:
+                sums = sums + table[:, 0].gather(0, ids.long().flatten())
+            else:
+                sums = sums + functional.embedding(ids.long(), table)
+        return sums.view(*features.shape[:-1], -1)
 
 
 class Bilinear(torch.nn.Module):

@@ -77,7 +77,10 @@ def _build(config: dict[str, Any], folder: str, device: int) -> TorchNetwork:
 
 
 def load_network(
-    archive: Archive, device: str | int = "cpu", precision: str | None = None, threads: int | None = None
+    archive: Archive,
+    device: str | int = "cpu",
+    precision: str | None = None,
+    threads: int | None = None,
 ) -> TorchNetwork:
     number, config = _cuda_device(device), archive.json(CONFIG)
     guard = patch.object(Registrable, "resolve_class_name", classmethod(_known_class))
@@ -87,7 +90,14 @@ def load_network(
             network = _build(config, folder, number)
         except InputError as error:
             raise archive.error(error.cause) from None
-        except (ConfigurationError, OSError, RuntimeError, LookupError, TypeError, ValueError) as error:
+        except (
+            ConfigurationError,
+            OSError,
+            RuntimeError,
+            LookupError,
+            TypeError,
+            ValueError,
+        ) as error:
             raise archive.error(f"cannot load the archive: {error}") from error
     for module in network.model.modules():
         if precision and isinstance(module, WindowedTransformer):

@@ -36,7 +36,9 @@ def _salience(discourse: Discourse, mention: Expression, candidate: Expression) 
     return weight
 
 
-def _join_most_salient(discourse: Discourse, mention: Expression, earlier: Iterable[Expression]) -> None:
+def _join_most_salient(
+    discourse: Discourse, mention: Expression, earlier: Iterable[Expression]
+) -> None:
     scores: dict[Chain, float] = defaultdict(float)
     for candidate in earlier:
         if candidate.pronoun not in _PARTICIPANTS and discourse.agree(mention, candidate):

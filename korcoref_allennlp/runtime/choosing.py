@@ -17,7 +17,10 @@ RUNTIMES, PRECISIONS = ("onnx", "torch"), ("auto", "fp32", "int8")
 def open_network(
     path: Path, device: str | int, runtime: str | None, precision: str | None, threads: int | None
 ) -> Network:
-    for name, value, known in (("runtime", runtime, RUNTIMES), ("precision", precision, PRECISIONS)):
+    for name, value, known in (
+        ("runtime", runtime, RUNTIMES),
+        ("precision", precision, PRECISIONS),
+    ):
         if value not in (None, *known):
             raise InputError(f"the {name} {value!r} is not one of {', '.join(known)}")
     if threads is not None and threads < 1:
@@ -26,7 +29,9 @@ def open_network(
     has_graph = SETTINGS in archive.files
     if runtime == "onnx" or (runtime is None and precision == "int8"):
         if not has_graph:
-            raise archive.error("it has no ONNX graph. Add one with: korcoref export ARCHIVE -o OUT")
+            raise archive.error(
+                "it has no ONNX graph. Add one with: korcoref export ARCHIVE -o OUT"
+            )
         if not on_cpu:
             raise InputError(f"the ONNX runtime and int8 run on the CPU, not on {device!r}")
     if runtime != "torch" and has_graph and on_cpu:

@@ -6,18 +6,15 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 import numpy
-from scipy.optimize import linear_sum_assignment
-from scipy.sparse import coo_matrix
-from scipy.sparse.csgraph import connected_components
+from lap import lapjv
 
 Edge = tuple[int, int]
 
 
 def solve(weights: numpy.ndarray) -> list[Edge]:
     """The pairs of positive weight in the best assignment of rows to columns."""
-    rows, columns = linear_sum_assignment(weights, maximize=True)
-    pairs = zip(rows.tolist(), columns.tolist(), strict=True)
-    return [pair for pair in pairs if weights[pair] > 0]
+    _, columns, _ = lapjv(-weights, extend_cost=True)
+    return [pair for pair in enumerate(columns.tolist()) if pair[1] >= 0 and weights[pair] > 0]
 
 
 def solve_sparse(weights: Mapping[Edge, float]) -> Iterator[Edge]:
@@ -30,15 +27,15 @@ def solve_sparse(weights: Mapping[Edge, float]) -> Iterator[Edge]:
         yield from ((int(rows[row]), int(columns[column])) for row, column in solve(dense))
 
 
-def _components(edges: Sequence[Edge]) -> list[list[Edge]]:
-    if not edges:
-        return []
-    rows, columns = numpy.array(edges).T
-    columns = columns + rows.max() + 1
-    size = columns.max() + 1
-    graph = coo_matrix((numpy.ones(len(edges)), (rows, columns)), shape=(size, size))
-    _, labels = connected_components(graph, directed=False)
-    components = defaultdict(list)
-    for edge, label in zip(edges, labels[rows].tolist(), strict=True):
-        components[label].append(edge)
-    return list(components.values())
+def _components(edges: Sequence[Edge]) -> Iterator[list[Edge]]:
+    columns_of, rows_of = defaultdict(list), defaultdict(list)
+    for row, column in edges:
+        columns_of[row].append(column)
+        rows_of[column].append(row)
+    while columns_of:
+        row, columns = columns_of.popitem()
+        component = [(row, column) for column in columns]
+        for _, column in component:  # it grows as it is read
+            for row in rows_of.pop(column, ()):
+                component += [(row, other) for other in columns_of.pop(row, ())]
+        yield component

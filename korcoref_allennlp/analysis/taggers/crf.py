@@ -31,7 +31,9 @@ class Crf:
         model = path if isinstance(path, bytes) else Path(path).read_bytes()
         # CRFsuite crashes on a file that is shorter than its header says.
         if model[:4] != b"lCRF" or int.from_bytes(model[4:8], "little") != len(model):
-            raise InputError("this is not a whole CRFsuite model", None if path is model else str(path))
+            raise InputError(
+                "this is not a whole CRFsuite model", None if path is model else str(path)
+            )
         return cls(model)
 
     def __reduce__(self) -> tuple[type[Crf], tuple[bytes]]:
