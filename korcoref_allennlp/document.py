@@ -100,6 +100,8 @@ class Replacement(_Replacement, _Extended):
     name: str = ""
     kind: str = "pronoun"
     score: float | None = None
+    # What the score was made from.
+    evidence: Mapping[str, float] | None = None
 
 
 class Omitted(NamedTuple):
@@ -145,6 +147,8 @@ class Document:
     origin: str | None = field(default=None, compare=False)
     # None means not labelled, and () that no sentence omits anything. Set by `with_omitted`.
     omitted: tuple[Omitted, ...] | None = None
+    # The edits that scored too low to be made.
+    withheld: tuple[Replacement, ...] = ()
 
     def __post_init__(self) -> None:
         if len(self.text) > MAX_CHARACTERS:
@@ -178,6 +182,7 @@ class Document:
             details={span: detail for span, detail in (details or {}).items() if span in seen},
             entities=(),
             replacements=(),
+            withheld=(),
             omitted=self.omitted and tuple(o for o in self.omitted if o.antecedent in seen),
         )
 

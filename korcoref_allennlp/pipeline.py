@@ -2,20 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
 from typing import NamedTuple
 
 from korcoref_allennlp.analysis.passages import Passage
 from korcoref_allennlp.decoding.joining import Joiner
 from korcoref_allennlp.document import Document, InputError
+from korcoref_allennlp.features.headline import with_title, without_title
 from korcoref_allennlp.features.labels import check_features
-from korcoref_allennlp.rewriting import rewrite
+from korcoref_allennlp.rewriting import Aliases, Options, rewrite
+from korcoref_allennlp.rewriting.options import DEFAULT_KINDS, kinds_named
 from korcoref_allennlp.runtime.network import Network
 
 
 class _Job(NamedTuple):
     document: Document
+    # What the network reads: perhaps with its title, and then with markup hidden as well.
+    read: Document
     analysed: Document
     passages: list[Passage]
 
@@ -25,14 +30,31 @@ class Pipeline:
     """With `given_mentions`, it links the input's mentions and adds none.
 
     Otherwise the network never sees them. Mentions that score below `min_score` are left out.
+    docs/python.md describes the options of rewriting.
     """
 
     network: Network
     given_mentions: bool | None = None
     min_score: float = 0.0
     sentence_scores: bool = False
+    rewrite: str | Iterable[str] = DEFAULT_KINDS
+    min_edit_score: float | None = None
+    style: str = "replace"
+    aliases: str | Path | Mapping[str, Iterable[str]] | Aliases | None = None
+    keep_quotations: bool = False
 
     def __post_init__(self) -> None:
+        threshold, aliases = self.min_edit_score, self.aliases
+        if not isinstance(aliases, Aliases):
+            aliases = Aliases.read(aliases) if isinstance(aliases, str | Path) else Aliases(aliases)
+        self._rewriting = Options(
+            kinds_named(self.rewrite),
+            self.network.min_edit_score if threshold is None else threshold,
+            self.style,
+            aliases,
+            self.keep_quotations,
+            self.network.edit_weights,
+        )
         given = self.given_mentions
         self._given = self.network.given_mentions if given is None else given
         if self._given and not self.network.links_given_mentions:
@@ -67,12 +89,15 @@ class Pipeline:
             raise document.error('linking given mentions needs "clusters" or "mentions"')
         document = document.with_omitted(None)
         preparation = self.network.preparation
-        analysed = preparation.analysed(document if self._given else document.with_clusters([]))
+        read = document if self._given else document.with_clusters([])
+        if preparation.version > 1 and not self._given:
+            read = with_title(read)
+        analysed = preparation.analysed(read)
         check_features(analysed, self.network.features.values())
-        return _Job(document, analysed, list(preparation.passages(analysed)))
+        return _Job(document, read, analysed, list(preparation.passages(analysed)))
 
     def _finish(self, job: _Job, predictions: Sequence[Document]) -> Document:
-        joiner = Joiner(job.document, self.network.links_mentions)
+        joiner = Joiner(job.read, self.network.links_mentions)
         for passage, predicted in zip(job.passages, predictions, strict=True):
             joiner.add(passage, predicted)
         document = joiner.document()
@@ -80,8 +105,8 @@ class Pipeline:
             document = _with_given(document, job.document)
         if self.min_score:
             document = _confident(document, self.min_score)
-        rewritten = rewrite(replace(document, text=job.analysed.text), job.analysed.analysis)
-        return replace(rewritten, text=document.text)
+        rewritten = rewrite(document, job.analysed.analysis, self._rewriting)
+        return without_title(rewritten, job.document, "subject" in self._rewriting.kinds)
 
 
 def _with_given(predicted: Document, given: Document) -> Document:

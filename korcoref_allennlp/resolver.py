@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -46,6 +46,11 @@ class Resolver:
         min_score: float = 0.0,
         given_mentions: bool | None = None,
         sentence_scores: bool = False,
+        rewrite: str | Iterable[str] = "pronoun,phrase,title,time",
+        min_edit_score: float | None = None,
+        style: str = "replace",
+        aliases: str | Path | Mapping[str, Iterable[str]] | None = None,
+        keep_quotations: bool = False,
     ) -> Resolver:
         """Loads the bundled model, or any archive of a model of ours. See docs/python.md."""
         from korcoref_allennlp.pipeline import Pipeline
@@ -56,6 +61,11 @@ class Resolver:
             "min_score": min_score,
             "given_mentions": given_mentions,
             "sentence_scores": sentence_scores,
+            "rewrite": rewrite,
+            "min_edit_score": min_edit_score,
+            "style": style,
+            "aliases": aliases,
+            "keep_quotations": keep_quotations,
         }
         network = open_network(Path(archive or model_path()), device, **running)
         reload = partial(

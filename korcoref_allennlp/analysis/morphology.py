@@ -6,7 +6,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from itertools import accumulate
 
-from korcoref_allennlp.document import Morpheme, Span
+from korcoref_allennlp.document import Labelled, Morpheme, Span
 
 NOUN_TAGS = frozenset({"NNG", "NNP", "NNB", "NP", "NR", "SL", "SH", "SN", "XSN", "W_SERIAL"})
 # Pronouns that Kiwi often tags as a determiner or an interjection.
@@ -35,6 +35,11 @@ def word_starts(text: str, morphemes: Sequence[Morpheme]) -> list[bool]:
         starts.append(end is None or any(map(str.isspace, text[end : morpheme.start])))
         end = max(end or 0, morpheme.end)
     return starts
+
+
+def label_at(spans: Sequence[Labelled], offset: int) -> str:
+    i = bisect_right(spans, offset, key=lambda span: span.start) - 1
+    return spans[i].label if i >= 0 and offset < spans[i].end else ""
 
 
 class MorphemeIndex:

@@ -25,10 +25,11 @@ def parse(argv: Sequence[str] | None) -> Namespace:
     def command(name: str, summary: str) -> ArgumentParser:
         return commands.add_parser(name, help=summary, description=summary)
 
-    resolve = command("resolve", "find mentions and entities, and replace pronouns")
+    resolve = command("resolve", "find mentions and entities, and spell out references")
     convert = command("convert", "write documents in another format")
     _add_files(resolve)
     _add_model(resolve)
+    _add_rewriting(resolve)
     _add_files(convert)
     _add_scoring(command("score", "compare predictions with gold documents"))
     export = command("export", "add to an archive what the ONNX runtime needs")
@@ -123,6 +124,35 @@ def _add_model(parser: ArgumentParser) -> None:
     )
 
 
+def _add_rewriting(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add(
+        "--rewrite",
+        metavar="KIND,...",
+        default="pronoun,phrase,title,time",
+        help="the edits to make: these, subject, all or none (%(default)s)",
+    )
+    add(
+        "--min-edit-score",
+        metavar="P",
+        type=_probability,
+        help="skip edits below P (the archive's)",
+    )
+    add(
+        "--style",
+        type=str.lower,
+        choices=("replace", "annotate"),
+        default="replace",
+        help="annotate keeps each reference, and adds the name in brackets (%(default)s)",
+    )
+    add(
+        "--aliases",
+        metavar="FILE",
+        help="a line for each entity: its name, then others after tabs or |",
+    )
+    add("--keep-quotations", action="store_true", help="leave direct quotations unchanged")
+
+
 def _add_scoring(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("gold", metavar="GOLD", help="a file, a folder, or - for standard input")
@@ -134,6 +164,7 @@ def _add_scoring(parser: ArgumentParser) -> None:
         help="head (the default: mentions that end in the same eojeol) or exact",
     )
     add("--singletons", action="store_true", help="count entities of one mention")
+    add("--rewrites", action="store_true", help="also score the edits, which needs JSON lines")
     add("--json", action="store_true", help="print JSON, with scores from 0 to 1")
     add("--html", metavar="FILE", help="also write a page with gold beside predicted")
     _add_reading(parser)

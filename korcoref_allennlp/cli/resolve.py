@@ -16,16 +16,23 @@ from korcoref_allennlp.document import Document, InputError
 from korcoref_allennlp.integrations.ray_cluster import LOCAL, connect
 from korcoref_allennlp.integrations.ray_data import resolve_on_ray
 from korcoref_allennlp.resolver import Batch, Resolver, batched, model_path
+from korcoref_allennlp.rewriting import Aliases
+from korcoref_allennlp.rewriting.options import kinds_named
 
 _LOADING = ("device", "runtime", "precision", "min_score", "given_mentions", "sentence_scores")
+_REWRITING = ("rewrite", "min_edit_score", "style", "keep_quotations")
 
 
 def run(arguments: Namespace) -> None:
     reading = Reading(arguments)
     archive, dtype = Path(arguments.model or model_path()), arguments.dtype
-    options = {name: getattr(arguments, name) for name in _LOADING}
+    options = {name: getattr(arguments, name) for name in _LOADING + _REWRITING}
     settings = {**options, "dtype": dtype, "to": arguments.to, "model": archive_digest(archive)}
-    options["threads"] = arguments.threads
+    kinds_named(arguments.rewrite)
+    # Read here, since a Ray worker has none of our files.
+    aliases = Aliases.read(arguments.aliases) if arguments.aliases else Aliases()
+    settings["aliases"] = repr(aliases)
+    options |= {"aliases": aliases, "threads": arguments.threads or (arguments.ray and 1)}
     with ExitStack() as stack:
         output = stack.enter_context(open_output(arguments.output, arguments.input))
         journal = Journal(output, {**settings, "version": arguments.release})

@@ -61,6 +61,7 @@ def describe(network: TorchNetwork, files: dict[str, bytes]) -> dict[str, Any]:
         "splitter": _SPLITTERS[_require(splitter, _SPLITTERS)],
         "decoder": asdict(model.clustering),
         "given_mentions": network.given_mentions,
+        "edit_weights": network.edit_weights,
         "min_edit_score": network.min_edit_score,
         "features": {},
     }

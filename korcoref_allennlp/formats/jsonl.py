@@ -112,14 +112,17 @@ def to_json(document: Document) -> Object:
         obj["analysis"] = analysis
     if document.annotated:
         obj["clusters"] = [[list(span) for span in cluster] for cluster in document.clusters]
-        obj["entities"] = [entity._asdict() for entity in document.entities]
+        obj["entities"] = [{**e._asdict(), "type": e.type} for e in document.entities]
         obj["mentions"] = [{**m._asdict(), "head": list(m.head)} for m in document.mentions]
         if document.omitted is not None:
             obj["omitted"] = [
                 {**item._asdict(), "antecedent": list(item.antecedent)} for item in document.omitted
             ]
         obj["resolved"] = document.resolved
-        obj["replacements"] = [replacement._asdict() for replacement in document.replacements]
+        obj["replacements"] = [
+            {**edit._asdict(), "name": edit.name, "kind": edit.kind, "score": edit.score}
+            for edit in document.replacements
+        ]
     if document.sentence_scores:
         obj["sentence_scores"] = [
             {

@@ -25,6 +25,7 @@ class DocumentModel(Model):
     # Whether it gives clusters, and whether it can link mentions that the input brings.
     links_mentions = False
     links_given_mentions = False
+    edit_weights: dict[str, float] | None = None
     min_edit_score = 0.0
 
     def __init__(

@@ -78,6 +78,7 @@ class PointerCoreference(PointerModel):
         initial_weights: Optional[str] = None,
         initializer: Optional[InitializerApplicator] = None,
         feature_version: int = 1,
+        edit_weights: Optional[dict[str, float]] = None,
         min_edit_score: float = 0.0,
         **kwargs: Any,
     ) -> None:
@@ -103,7 +104,8 @@ class PointerCoreference(PointerModel):
         )
         self.traits = FeatureWeights(TRAIT_SIZES, word_dim, 2.0) if feature_version > 1 else None
         self.clustering = clustering or Clustering()
-        self.min_edit_score, self._version = min_edit_score, feature_version
+        self.edit_weights, self.min_edit_score = edit_weights, min_edit_score
+        self._version = feature_version
         self._dropout = torch.nn.Dropout(dropout)
         self._loss = CoreferenceLoss(loss_weights, all_antecedents, distillation)
         self._join_score, self._point_everywhere = join_score, point_everywhere

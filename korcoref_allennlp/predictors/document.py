@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from itertools import count
-from typing import Optional
+from typing import Any, Optional
 
 from allennlp.common.util import JsonDict
 from allennlp.data import DatasetReader, Instance
@@ -27,10 +27,11 @@ class DocumentPredictor(Predictor):
         given_mentions: Optional[bool] = None,
         min_score: float = 0.0,
         sentence_scores: bool = False,
+        **rewriting: Any,
     ) -> None:
         super().__init__(model, dataset_reader, frozen)
         network = TorchNetwork(model, dataset_reader)
-        self._pipeline = Pipeline(network, given_mentions, min_score, sentence_scores)
+        self._pipeline = Pipeline(network, given_mentions, min_score, sentence_scores, **rewriting)
         self._positions = count(1)
 
     def predict_json(self, inputs: JsonDict) -> JsonDict:

@@ -1,5 +1,8 @@
-"""Names each entity, and replaces the pronouns and demonstrative phrases that stand for it."""
+"""Names each entity, and writes that name where a reference or an omitted subject stands for it."""
 
+from korcoref_allennlp.rewriting.aliases import Aliases
+from korcoref_allennlp.rewriting.chunks import Chunk, Rewritten
+from korcoref_allennlp.rewriting.options import Options
 from korcoref_allennlp.rewriting.rewriter import rewrite
 
-__all__ = ["rewrite"]
+__all__ = ["Aliases", "Chunk", "Options", "Rewritten", "rewrite"]

@@ -17,7 +17,7 @@ _TITLE = "|".join([*(f"{pair[0]}[^{pair}]+{pair[1]}" for pair in _QUOTES), r"^\(
 # A mention may end before its gloss does. The brackets of f(x) are not a gloss.
 _GLOSS = r"(?<=\S)\s?(?:[(（](?![a-z]\))(?:[^()（）]|\([^()]*\))*(?:[)）]|$)|\[[^\[\]]*(?:\]|$))"
 _BRACKETED = re.compile(rf"(?P<title>{_TITLE}|\([a-z]\))|{_GLOSS}")
-_UNPAIRED = re.compile(rf"{_BRACKETED.pattern}|[{''.join(TITLE_MARKS)}“”\"()]")
+_UNPAIRED = re.compile(rf"{_BRACKETED.pattern}|[{''.join(TITLE_MARKS)}“”‘\"()]|\B['’]|['’]\B")
 # What may stand between a noun and its particle.
 GAP = re.compile(rf"(?:\([^()]*\)|[{CLOSERS}])*")
 

@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+from korcoref_allennlp.analysis import titles
 from korcoref_allennlp.document import Morpheme
 from korcoref_allennlp.rewriting import lexicon
 from korcoref_allennlp.rewriting.phrases import Kind, Phrase, PhraseReader
@@ -14,13 +15,19 @@ from korcoref_allennlp.rewriting.phrases import Kind, Phrase, PhraseReader
 MAX_NAME_LENGTH = 50
 # A noun phrase of more words loses its modifiers.
 _MAX_WORDS = 4
-_PERSONAL_NAME = re.compile(f"[{lexicon.SURNAMES}][{lexicon.GIVEN_NAME_SYLLABLES}]{{2}}")
+_NAMING = (Kind.NOUN, Kind.DEMONSTRATIVE, Kind.TITLE)
+_PERSONAL_NAME = re.compile(f"[{titles.SURNAMES}][{lexicon.GIVEN_NAME_SYLLABLES}]{{2}}")
 
 
 def choose_name(phrases: Sequence[Phrase], reader: PhraseReader) -> Phrase:
     """One of a cluster's phrases, or the end of one. It is a pronoun only if all of them are."""
-    nouns = [phrase for phrase in phrases if phrase.kind in (Kind.NOUN, Kind.DEMONSTRATIVE)]
-    if proper := [name for phrase in nouns if (name := _proper_name(phrase, reader))]:
+    nouns = [phrase for phrase in phrases if phrase.kind in _NAMING]
+    proper = [name for phrase in nouns if (name := _proper_name(phrase, reader))]
+    # 김 대표 names its entity only where nothing else does.
+    if (
+        proper := [name for name in proper if phrases[name.position].kind is not Kind.TITLE]
+        or proper
+    ):
         return _fullest(proper)
     nouns = [_shortened(phrase, reader) for phrase in nouns]
     return min(
@@ -39,18 +46,29 @@ def is_bound(phrase: Phrase) -> bool:
 
 
 def is_title(word: str) -> bool:
-    return word in lexicon.TITLES or word.removesuffix("님") in lexicon.TITLES
+    return word in titles.ALL or word.removesuffix("님") in titles.ALL
+
+
+def is_personal_name(morpheme: Morpheme) -> bool:
+    return bool(_PERSONAL_NAME.fullmatch(morpheme.form))
+
+
+def other_names(phrases: Sequence[Phrase], chosen: Phrase) -> float:
+    """The share of an entity's proper names that have no two letters in common with `chosen`."""
+    parts = [part for phrase in phrases if len(part := proper_part(phrase)) > 1]
+    others = sum(len(set(part) & set(chosen.text)) < 2 for part in parts)
+    return others / max(len(parts), 1)
 
 
 def _is_proper(morpheme: Morpheme) -> bool:
     if morpheme.tag == "SL":
         return not morpheme.form.islower()
     if morpheme.tag == "NNG":
-        return bool(_PERSONAL_NAME.fullmatch(morpheme.form))
+        return is_personal_name(morpheme)
     return morpheme.tag in ("NNP", "SH")
 
 
-def _proper_part(phrase: Phrase) -> str:
+def proper_part(phrase: Phrase) -> str:
     """The letters that make the phrase a name. Empty if it is a description."""
     last_word = phrase.text.rpartition(" ")[2]
     if last_word.endswith(lexicon.ORGANISATIONS) and last_word not in lexicon.ORGANISATIONS:
@@ -75,14 +93,14 @@ def _proper_name(phrase: Phrase, reader: PhraseReader) -> Phrase | None:
         modifier = before.tag in ("ETM", "JKG") or role or determiner
         if modifier and not listing and reader.starts_word(morphemes[i]):
             start = i
-    name = reader.phrase(morphemes[start:], Kind.NOUN, phrase.cluster)
+    name = reader.part(phrase, start)._replace(kind=Kind.NOUN)
     clause = any(m.tag in ("JKS", "JKO", "JKG", "EC", "NP") for m in name.morphemes[:-1])
-    return name if _proper_part(name) and not clause and len(name.text) <= MAX_NAME_LENGTH else None
+    return name if proper_part(name) and not clause and len(name.text) <= MAX_NAME_LENGTH else None
 
 
 def _fullest(names: Sequence[Phrase]) -> Phrase:
     """The longest form of the commonest name, so that one wrong link does not rename an entity."""
-    parts = [_proper_part(name) for name in names]
+    parts = [proper_part(name) for name in names]
     counts = Counter(parts)
     _, commonest = max(
         zip(names, parts, strict=True),
@@ -113,5 +131,5 @@ def _shortened(phrase: Phrase, reader: PhraseReader) -> Phrase:
             and reader.word_count(rest) <= _MAX_WORDS
             and not any(m.tag in ("JKS", "JKO", "JKB", "JX", "EC") for m in rest)
         ):
-            return reader.phrase(rest, phrase.kind, phrase.cluster)
+            return reader.part(phrase, i)
     return phrase

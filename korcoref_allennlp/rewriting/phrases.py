@@ -7,9 +7,10 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
-from korcoref_allennlp.analysis.morphology import MorphemeIndex, is_trailing
+from korcoref_allennlp.analysis import titles
+from korcoref_allennlp.analysis.morphology import MorphemeIndex, is_trailing, label_at
 from korcoref_allennlp.analysis.normalise import Normalised, normalise
-from korcoref_allennlp.document import Morpheme, Span
+from korcoref_allennlp.document import Analysis, Morpheme, Span
 from korcoref_allennlp.rewriting import lexicon
 from korcoref_allennlp.rewriting.brackets import (
     CLOSERS,
@@ -31,13 +32,20 @@ _THIRD_PERSON = "|".join(sorted({*lexicon.THIRD_PERSON, *lexicon.FUSED} - {"이"
 _PLAIN_PRONOUN = re.compile(
     rf"[{OPENERS}( ]*({_THIRD_PERSON})(?: 자신| 스스로)?[{CLOSERS}]?{_CASE}{{0,2}}요?\W*"
 )
-_PLAIN_PARTICLE = re.compile(rf"(?:(?<=[^가-힣\s\d]){_CASE}{{1,2}}|(?<=\S)[는를])[.,]?$")
+_PLAIN_PARTICLE = re.compile(
+    rf"(?:(?<=[^가-힣\s\d]){_CASE}{{1,2}}|(?<=\S)[는를]|(?<=\w\w)에[서게])[.,]?$"
+)
+_TITLED = re.compile(rf"[{titles.SURNAMES}]모?(?: 전| 신임)?( ?)(\S+)")
+# Bullets, arrows, emoji and other symbols.
+_DECORATION = re.compile(r"^[^\w(《〈「『<“‘\"'$#@.]+|[\u2190-\u2bff\U0001f000-\U0001faff※•]")
 
 
 class Kind(Enum):
     PRONOUN = auto()  # 그, 그것, 그건
     DEMONSTRATIVE = auto()  # 이 회사
     PERSONAL = auto()  # 나, 당신, 자기
+    TITLE = auto()  # 김 대표
+    TIME = auto()  # 이날, 같은 해
     NOUN = auto()
 
 
@@ -50,12 +58,18 @@ class Phrase(NamedTuple):
     morphemes: Sequence[Morpheme]
     kind: Kind
     cluster: int
+    # Which of the cluster's mentions it is, or is part of.
+    position: int = 0
 
 
 class PhraseReader:
-    def __init__(self, text: str, morphemes: Sequence[Morpheme]) -> None:
+    def __init__(self, text: str, analysis: Analysis) -> None:
         self.text = text
-        self.index = MorphemeIndex(morphemes)
+        self.index = MorphemeIndex(analysis.morphemes or ())
+        self._entities = analysis.named_entities or ()
+
+    def entity_label(self, offset: int) -> str:
+        return label_at(self._entities, offset)
 
     def plain(self, start: int, end: int) -> str:
         return plain_name(self.text[start:end])
@@ -69,7 +83,7 @@ class PhraseReader:
         return Normalised(self.text[end : min(end + _TAIL_CHARACTERS, limit)])
 
     def starts_word(self, morpheme: Morpheme) -> bool:
-        return self.text[morpheme.start - 1 : morpheme.start].isspace()
+        return normalise(self.text[max(morpheme.start - 12, 0) : morpheme.start])[-1:].isspace()
 
     def word_count(self, morphemes: Sequence[Morpheme]) -> int:
         return 1 + len({m.start for m in morphemes[1:] if self.starts_word(m)})
@@ -84,15 +98,21 @@ class PhraseReader:
             for spelling, found in zip(spellings, covered, strict=True)
             if self.tail(found[-1].end)[:1].isalpha()
         }
-        return [
+        phrases = (
             self._pronoun(found, spelling, cluster)
             or self._classify(self._core(found, spelling in bare), cluster)
             for spelling, found in zip(spellings, covered, strict=True)
-        ]
+        )
+        return [phrase._replace(position=position) for position, phrase in enumerate(phrases)]
 
     def phrase(self, morphemes: Sequence[Morpheme], kind: Kind, cluster: int) -> Phrase:
         start, end = morphemes[0].start, morphemes[-1].end
         return Phrase(start, end, self.plain(start, end), morphemes, kind, cluster)
+
+    def part(self, phrase: Phrase, first: int) -> Phrase:
+        """The phrase from one of its morphemes on."""
+        rest = self.phrase(phrase.morphemes[first:], phrase.kind, phrase.cluster)
+        return rest._replace(position=phrase.position)
 
     def _morphemes(self, span: Span) -> list[Morpheme]:
         """The morphemes of `span`, cut to it. There is always one."""
@@ -118,7 +138,8 @@ class PhraseReader:
         offset = morphemes[0].start
         start, end = Normalised(self.text[offset : morphemes[-1].end]).original_span(*found.span(1))
         pronoun = Morpheme(offset + start, offset + end, found[1], "NP")
-        return self.phrase([pronoun], Kind.PRONOUN, cluster)
+        kind = Kind.TIME if lexicon.TIME_REFERENCE.fullmatch(found[1]) else Kind.PRONOUN
+        return self.phrase([pronoun], kind, cluster)
 
     def _core(self, morphemes: list[Morpheme], bare: bool) -> list[Morpheme]:
         core = fold_brackets(self.text, morphemes)
@@ -154,6 +175,11 @@ class PhraseReader:
     def _kind(self, phrase: Phrase) -> Kind:
         first, last = phrase.morphemes[0], phrase.morphemes[-1]
         words = phrase.text.split()
+        if lexicon.TIME_REFERENCE.fullmatch(phrase.text):
+            return Kind.TIME
+        if (titled := _TITLED.fullmatch(phrase.text)) and titles.is_office(titled[2]):
+            if titled[1] or titled[2] == last.form:
+                return Kind.TITLE
         if phrase.text in lexicon.THIRD_PERSON or phrase.text in lexicon.FUSED:
             return Kind.NOUN if (phrase.text, first.tag) == ("이", "NNP") else Kind.PRONOUN
         if all(word in lexicon.PERSONAL for word in words) or (first is last and last.tag == "NP"):
@@ -170,7 +196,8 @@ class PhraseReader:
 
 
 def plain_name(text: str) -> str:
-    return without_glosses(normalise(text).replace("\n", " "))
+    plain = without_glosses(normalise(text).replace("\n", " "))
+    return " ".join(_DECORATION.sub(" ", plain).split()) or plain
 
 
 def gap_length(after: str) -> int:

@@ -1,39 +1,63 @@
-"""Names a document's entities in the order in which they depend on each other, then edits."""
+"""Makes a document's edits: each one that could be made, then those that the options ask for."""
 
 from __future__ import annotations
 
-from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from graphlib import CycleError, TopologicalSorter
 from itertools import chain
 
 from korcoref_allennlp.analysis.interfaces import complete
 from korcoref_allennlp.analysis.kiwi import KiwiAnalyzer
+from korcoref_allennlp.analysis.markup import readable
 from korcoref_allennlp.analysis.morphology import MorphemeIndex
+from korcoref_allennlp.analysis.speech import quotations
 from korcoref_allennlp.document import Analysis, Detail, Document, Entity, Replacement, Span
-from korcoref_allennlp.rewriting.naming import MAX_NAME_LENGTH, choose_name, is_bound
-from korcoref_allennlp.rewriting.phrases import Kind, Phrase, PhraseReader, plain_name
+from korcoref_allennlp.rewriting.confidence import evidence, probability
+from korcoref_allennlp.rewriting.entities import Entities, Named
+from korcoref_allennlp.rewriting.options import DEFAULT_KINDS, Options
+from korcoref_allennlp.rewriting.people import full_name, spelled_out
+from korcoref_allennlp.rewriting.phrases import Kind, Phrase, PhraseReader
 from korcoref_allennlp.rewriting.selection import equated, gains
+from korcoref_allennlp.rewriting.styles import annotated, in_markup
+from korcoref_allennlp.rewriting.subjects import insertion
 from korcoref_allennlp.rewriting.substitution import Name, pronounce, substitute
 
+_KINDS = {
+    Kind.PRONOUN: "pronoun",
+    Kind.DEMONSTRATIVE: "phrase",
+    Kind.TITLE: "title",
+    Kind.TIME: "time",
+}
+# What `rewrite` has always done, for a caller who gives no options.
+_PLAIN = Options(DEFAULT_KINDS - {"title"})
 
-def rewrite(document: Document, analysis: Analysis | None = None) -> Document:
+
+def rewrite(
+    document: Document, analysis: Analysis | None = None, options: Options = _PLAIN
+) -> Document:
     """A copy with `entities`, `replacements` and a head for each mention.
 
     `analysis` is the document's complete analysis in Kiwi's tags, for a caller who has it already.
     """
-    if not document.groups:
+    if not document.groups and not options.aliases:
         return replace(document, entities=(), replacements=())
-    analysis = analysis or complete(document, KiwiAnalyzer())
-    reader = PhraseReader(document.text, analysis.morphemes or ())
-    rewriter = _Rewriter(document, reader)
+    text = readable(document.text)
+    analysis = analysis or complete(replace(document, text=text), KiwiAnalyzer())
+    reader = PhraseReader(text, analysis)
+    document, forms = options.aliases.applied(document, text, reader.index)
+    editor = _Editor(document, analysis, reader, forms, options)
+    edits = editor.edits()
+    threshold = options.min_edit_score
     return replace(
         document,
         details=dict(_with_heads(document, reader.index)),
-        entities=rewriter.entities(),
-        replacements=rewriter.replacements(analysis.sentences or ()),
+        entities=tuple(
+            Entity(entity.label, len(entity.spans)).but(type=entity.type)
+            for entity in editor.entities.named[: len(document.clusters)]
+        ),
+        replacements=tuple(e for e in edits if e.score is None or e.score >= threshold),
+        withheld=tuple(e for e in edits if e.score is not None and e.score < threshold),
     )
 
 
@@ -49,88 +73,114 @@ def _with_heads(document: Document, index: MorphemeIndex) -> Iterator[tuple[Span
         yield span, detail
 
 
-class _Rewriter:
-    def __init__(self, document: Document, reader: PhraseReader) -> None:
-        self.reader = reader
-        self.clusters = [reader.read(spans, i) for i, spans in enumerate(document.clusters)]
-        # The phrases that stand for a name, in text order. Of [[그 집] 주인], only 그 집 does.
-        self.references: list[Phrase] = []
-        for phrase in sorted(chain(*self.clusters), key=lambda phrase: (phrase.start, phrase.end)):
-            repeated = self.references and self.references[-1].start == phrase.start
-            if phrase.kind is not Kind.NOUN and not repeated:
-                self.references.append(phrase)
-        self.chosen = [choose_name(phrases, reader) for phrases in self.clusters]
-        # The names that are fit to put into the text, with the pronouns inside them resolved.
-        self.names: dict[int, Name] = {}
-        self._resolve_names()
+def _is_demonstrative(phrase: Phrase, entity: Named) -> bool:
+    """이 선수 is "this player" where the name has another surname, or none."""
+    other = entity.is_proper and not entity.label.startswith("이")
+    return phrase.text.startswith("이 ") and other and not phrase.text.endswith("씨")
 
-    def entities(self) -> tuple[Entity, ...]:
-        return tuple(
-            Entity(self.names[i].text if i in self.names else self.chosen[i].text, len(phrases))
-            for i, phrases in enumerate(self.clusters)
-        )
 
-    def replacements(self, sentences: Sequence[Span]) -> tuple[Replacement, ...]:
-        kept: set[Span] = set()
-        for phrases, name in zip(self.clusters, self.chosen, strict=True):
-            kept |= equated(phrases, name, sentences, self.reader)
-        wanted = (
-            phrase
-            for phrase in self.references
-            if (phrase.start, phrase.end) not in kept and self._gains(phrase)
-        )
-        return tuple(self._edits(wanted, len(self.reader.text)))
-
-    def _gains(self, phrase: Phrase) -> bool:
-        return gains(phrase, self.chosen[phrase.cluster], self.reader)
-
-    def _edits(self, phrases: Iterable[Phrase], limit: int) -> Iterator[Replacement]:
-        position = 0
-        for phrase in phrases:
-            name = self.names.get(phrase.cluster)
-            if name is None or phrase.start < position:
-                continue
-            if edit := substitute(phrase, name, self.reader, limit):
-                position = edit.end
-                yield edit
-
-    def _inside(self, name: Phrase) -> list[Phrase]:
-        """The references in a name. Even 내 in 내 동생 counts, since the speaker may change."""
-        first, last = (
-            bisect_left(self.references, offset, key=lambda phrase: phrase.start)
-            for offset in (name.start, name.end)
-        )
-        return [
-            phrase
-            for phrase in self.references[first:last]
-            if phrase.end <= name.end
-            and (phrase.start, phrase.end) != (name.start, name.end)
-            and (phrase.kind is Kind.PERSONAL or self._gains(phrase))
+class _Editor:
+    def __init__(
+        self,
+        document: Document,
+        analysis: Analysis,
+        reader: PhraseReader,
+        forms: dict[Span, str],
+        options: Options,
+    ) -> None:
+        self._document, self._reader, self._options = document, reader, options
+        self._sentences, self._forms = analysis.sentences or (), forms
+        self._omitted = [
+            item
+            for item in document.omitted or ()
+            if item.role == "subject" and "subject" in options.kinds
         ]
+        alone = {item.antecedent for item in self._omitted}.intersection(document.singletons)
+        groups = [*document.clusters, *((span,) for span in sorted(alone))]
+        self.entities = Entities(groups, reader, forms)
 
-    def _resolve_names(self) -> None:
-        inside = [self._inside(name) for name in self.chosen]
-        order = TopologicalSorter({i: [p.cluster for p in found] for i, found in enumerate(inside)})
-        # Names that are defined by each other never become ready, and their pronouns stay.
-        with suppress(CycleError):
-            order.prepare()
-        while ready := order.get_ready():
-            for cluster in ready:
-                self._resolve_name(self.chosen[cluster], inside[cluster])
-            order.done(*ready)
+    def edits(self) -> list[Replacement]:
+        """In text order. Of two that overlap, the first stays."""
+        quoted = self._options.keep_quotations and quotations(self._reader.text)
+        edges = [edge for start, end in quoted or () for edge in (start + 1, end)]
+        edits, position = [], 0
+        for edit in sorted(chain(self._references(), self._subjects()), key=lambda e: e[:2]):
+            if edit.start >= position and not bisect_right(edges, edit.start) % 2:
+                edits.append(edit)
+                position = edit.end
+        return edits
 
-    def _resolve_name(self, name: Phrase, inside: Sequence[Phrase]) -> None:
-        if name.kind in (Kind.PRONOUN, Kind.PERSONAL) or is_bound(name):
-            return
-        parts, position = [], name.start
-        for edit in self._edits(inside, name.end):
-            parts += [self.reader.text[position : edit.start], edit.text]
-            position = edit.end
-        head = name.morphemes[-1]
-        if head.tag.startswith("NN") and head.start >= position:
-            # The form, since the text may have a particle fused into it: 친구 for 친군.
-            parts += [self.reader.text[position : head.start], head.form]
-            position = name.end
-        text = plain_name("".join(parts) + self.reader.text[position : name.end])
-        if 0 < len(text) <= MAX_NAME_LENGTH:
-            self.names[name.cluster] = pronounce(text, self.clusters[name.cluster], self.reader)
+    def _references(self) -> Iterator[Replacement]:
+        reader, named = self._reader, self.entities.named
+        kept = set(chain(*(equated(e.phrases, e.chosen, self._sentences, reader) for e in named)))
+        people: dict[tuple[int, str], str | None] = {}
+        for phrase in self.entities.references:
+            entity, kind = named[phrase.cluster], _KINDS.get(phrase.kind)
+            if kind is None or (phrase.start, phrase.end) in kept:
+                continue
+            name = entity.name if gains(phrase, entity.chosen, reader) else None
+            if phrase.kind is Kind.TITLE and not self._forms.keys() & entity.spans:
+                key = phrase.cluster, phrase.text[0]
+                if key not in people:
+                    people[key] = full_name(key[1], entity.phrases, reader)
+                person = people[key]
+                if person:
+                    name = pronounce(spelled_out(phrase, person), (), reader)
+                elif _is_demonstrative(phrase, entity):
+                    kind = "phrase"
+                else:
+                    name = None
+            if name and kind in self._options.kinds and (edit := self._written(phrase, name)):
+                link = self._score(phrase)
+                yield self._described(edit, name, kind, link, phrase, entity)
+
+    def _written(self, phrase: Phrase, name: Name) -> Replacement | None:
+        text = self._document.text
+        if self._options.style == "annotate":
+            return annotated(phrase, name.text, text)
+        edit = substitute(phrase, name, self._reader, len(text))
+        return edit and in_markup(edit, phrase, name.text, text, self._reader.text)
+
+    def _subjects(self) -> Iterator[Replacement]:
+        named, clusters = self.entities.named, len(self._document.clusters)
+        numbers = {span: i for i, entity in enumerate(named) for span in entity.spans}
+        for item in self._omitted:
+            number = numbers[item.antecedent]
+            entity, cluster = named[number], number if number < clusters else None
+            if entity.name is None or entity.chosen.kind is Kind.DEMONSTRATIVE:
+                continue
+            if edit := insertion(item, entity.name, cluster, self._reader.text, self._sentences):
+                if self._options.style == "annotate":
+                    edit = edit._replace(text=f"({edit.text.rstrip()}) ")
+                edit = in_markup(
+                    edit, None, entity.name.text, self._document.text, self._reader.text
+                )
+                yield self._described(edit, entity.name, "subject", item.score, None, entity)
+
+    def _score(self, phrase: Phrase) -> float | None:
+        span = self.entities.named[phrase.cluster].spans[phrase.position]
+        return self._document.details.get(span, Detail()).score
+
+    def _described(
+        self,
+        edit: Replacement,
+        name: Name,
+        kind: str,
+        link: float | None,
+        phrase: Phrase | None,
+        entity: Named,
+    ) -> Replacement:
+        edit = edit.but(name=name.text, kind=kind)
+        if link is None:
+            return edit
+        for score in self._inner_scores(entity.inner if kind != "title" else ()):
+            link *= score
+        found, weights = (
+            evidence(kind, link, phrase, entity, self._document.details),
+            self._options.edit_weights,
+        )
+        return edit.but(score=probability(found, weights) if weights else link, evidence=found)
+
+    def _inner_scores(self, inner: Iterable[Phrase]) -> Iterator[float]:
+        """A name such as 그의 형 is only as sure as the reference inside it."""
+        return (score for phrase in inner if (score := self._score(phrase)) is not None)

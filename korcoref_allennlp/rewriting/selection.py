@@ -9,12 +9,15 @@ from itertools import pairwise
 
 from korcoref_allennlp.document import Span
 from korcoref_allennlp.rewriting import lexicon
-from korcoref_allennlp.rewriting.naming import is_title
 from korcoref_allennlp.rewriting.particles import is_copula
 from korcoref_allennlp.rewriting.phrases import Kind, Phrase, PhraseReader
 
-_DATE = re.compile(r"\d ?(?:년|월|일|시|분|세기|년대)$|[요생]일$|날$")
-_YEAR = re.compile("년$")
+_UNITS = {"해": "년$|지난해$", "달": "월$|지난달$", "날": "[일날]$"}
+# After these, 이 stands for what was just said.
+_STATEMENT = re.compile(
+    r"에(?![게서])|를 (?:위[해한하]|통[해한하]|두고|계기|놓고|바탕|근거)|로 인|로써|와 (?:관련|같|함께|달리|별)"
+    r"|는 [^.]*(?:때문|것으로|[뜻셈]|의미|수치|수준|결과|것이|탓)"
+)
 _CASE = re.compile("[는가를의와에로도]|보다|처럼")
 _APPOSITION = re.compile(r",?\s+")
 _CALL = re.compile(r"야? ?[,!?.…~]*[,!?…~\"”]")
@@ -23,15 +26,17 @@ _CALL = re.compile(r"야? ?[,!?.…~]*[,!?…~\"”]")
 def gains(phrase: Phrase, name: Phrase, reader: PhraseReader) -> bool:
     """Whether `phrase` is a third-person reference that reads better as `name`."""
     tail = reader.tail(phrase.end)
-    if phrase.text.replace(" ", "") in lexicon.TIME_PRONOUNS:
-        return bool((_YEAR if phrase.text.endswith("해") else _DATE).search(name.text))
+    if phrase.kind is Kind.TIME:
+        return bool(re.search(_UNITS.get(phrase.text[-1], lexicon.DATE), name.text))
+    if phrase.kind is Kind.TITLE:
+        return True
     if _is_call(phrase, tail, reader):
         return False
     if phrase.kind is Kind.DEMONSTRATIVE:
         return _is_fuller(name, phrase)
     if phrase.text == "이":  # also a surname, a determiner and the start of many names
-        return bool(_CASE.match(tail))
-    if phrase.text == "그" and re.match(r" \w", tail):
+        return bool(_CASE.match(tail)) and not _STATEMENT.match(tail)
+    if phrase.text in ("그", "이들") and re.match(r" \w", tail):
         return tail[1:].startswith(lexicon.AFTER_PRONOUN)
     return phrase.kind is Kind.PRONOUN
 
@@ -47,16 +52,14 @@ def _is_call(phrase: Phrase, tail: str, reader: PhraseReader) -> bool:
 
 
 def _is_fuller(name: Phrase, phrase: Phrase) -> bool:
-    determiner, head = phrase.morphemes[0], phrase.morphemes[-1]
+    head = phrase.morphemes[-1]
     first, _, rest = name.text.partition(" ")
     noun = rest if first in lexicon.INDEFINITES and rest else name.text
-    surname = determiner.form == "이" and name.text.startswith("이") and is_title(head.form)
     fused = not phrase.text.endswith(head.form)  # 이 친군 holds its particle
     return not (
         name.kind is Kind.DEMONSTRATIVE
         or noun in phrase.text
         or phrase.morphemes[1].form in lexicon.RELATIONS
-        or surname
         or fused
     )
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from korcoref_allennlp.analysis.morphology import NOUN_TAGS, MorphemeIndex, is_candidate
+from korcoref_allennlp.analysis.morphology import NOUN_TAGS, MorphemeIndex, is_candidate, label_at
 from korcoref_allennlp.analysis.normalise import Normalised, normalise
 from korcoref_allennlp.document import Analysis, Labelled, Morpheme, Span
 
@@ -72,10 +72,10 @@ class PlainText:
         return bisect_right(self._sentence_starts, offset) - 1
 
     def entity_type(self, offset: int) -> str:
-        return _label_at(self.entities, offset)
+        return label_at(self.entities, offset)
 
     def dependency(self, offset: int) -> str:
-        return _label_at(self._dependencies, offset)
+        return label_at(self._dependencies, offset)
 
     @cached_property
     def nouns(self) -> list[Noun]:
@@ -115,8 +115,3 @@ class PlainText:
             is_fused = noun.particle.tag and noun.particle.start < noun.end
             end = -2 if is_fused else noun.end
         return compounds
-
-
-def _label_at(spans: list[Labelled], offset: int) -> str:
-    i = bisect_right(spans, offset, key=lambda span: span.start) - 1
-    return spans[i].label if i >= 0 and offset < spans[i].end else ""

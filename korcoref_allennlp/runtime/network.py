@@ -19,7 +19,8 @@ class Network(Protocol):
     links_mentions: bool
     links_given_mentions: bool
     given_mentions: bool
-    # Below this score, its edits are left out by default.
+    # What scores its edits, if it was calibrated, and the least score that it makes by default.
+    edit_weights: Mapping[str, float] | None
     min_edit_score: float
 
     def predict(

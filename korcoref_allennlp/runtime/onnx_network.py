@@ -71,6 +71,7 @@ class OnnxNetwork:
 
     def _open(self, archive: Archive, settings: dict[str, Any], precision: str | None) -> None:
         self.given_mentions: bool = settings["given_mentions"]
+        self.edit_weights: Mapping[str, float] | None = settings["edit_weights"]
         self.min_edit_score: float = settings["min_edit_score"]
         self.preparation = _preparation(archive, settings)
         self.pointing = Pointing(splitter=_splitter(archive, settings), **settings["pointing"])

@@ -33,7 +33,7 @@ class TorchNetwork:
         self.features = reader.features(model.vocab)
         self.links_mentions = model.links_mentions
         self.links_given_mentions = model.links_given_mentions
-        self.min_edit_score = model.min_edit_score
+        self.edit_weights, self.min_edit_score = model.edit_weights, model.min_edit_score
 
     def predict(
         self, passages: Iterable[Passage], given: bool, sentence_scores: bool

@@ -1,0 +1,68 @@
+"""Korean personal names: the one in 한결당 서지안 대변인, and the one that 서 대변인 stands for."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from korcoref_allennlp.analysis import titles
+from korcoref_allennlp.rewriting import lexicon
+from korcoref_allennlp.rewriting.phrases import Kind, Phrase, PhraseReader
+
+_FULL_NAME = re.compile(rf"([{titles.SURNAMES}](?!모?씨|모$)[가-힣]{{1,2}}?)(?:씨|님)?")
+_INSTITUTION = re.compile(r"[당시군구청부사회팀]$")
+
+
+def _full_names(phrase: Phrase, reader: PhraseReader) -> Iterator[tuple[str, int]]:
+    """Each word that could be a full name, with how much speaks for it."""
+    words = phrase.text.split()
+    if phrase.kind is not Kind.NOUN or any(m.tag.startswith("J") for m in phrase.morphemes):
+        return
+    for position, word in enumerate(words):
+        found = _FULL_NAME.fullmatch(word)
+        if not found or titles.is_office(found[1]) or found[1] in titles.ALL:
+            continue
+        if position < len(words) - 1 and not titles.is_office(words[-1]):
+            continue
+        name = found[1]
+        first = next((m for m in phrase.morphemes if m.form[:2] == name[:2]), None)
+        label = first and reader.entity_label(first.start)
+        support = 2 * (label == "PS") - 2 * (label in ("OG", "LC")) + (len(name) == 3)
+        support += bool(first and first.tag == "NNP") - 2 * bool(_INSTITUTION.search(name))
+        yield name, support
+
+
+def full_name(surname: str, phrases: Sequence[Phrase], reader: PhraseReader) -> str | None:
+    """The one name with this surname among an entity's mentions."""
+    support: Counter[str] = Counter()
+    for phrase in phrases:
+        own = [pair for pair in _full_names(phrase, reader) if pair[0][0] == surname]
+        if own:
+            name, amount = max(own, key=lambda pair: pair[1])
+            support[name] = max(support[name], amount + 1)
+    # Two people in one cluster are a wrong link.
+    likely = [name for name, amount in support.items() if amount > 1]
+    return likely[0] if len(likely) == 1 else None
+
+
+def spelled_out(phrase: Phrase, name: str) -> str:
+    """김 전 장관 is 김도윤 전 장관, and 김씨 is 김도윤씨."""
+    title = phrase.text[1:].removeprefix("모")
+    return name + (title if title[0] in " 씨군양옹" else f" {title}")
+
+
+def short_name(chosen: Phrase, phrases: Sequence[Phrase], reader: PhraseReader) -> str | None:
+    """A name with its last title, and without the employer that stands before or after it."""
+    words = chosen.text.split()
+    if len(words) < 3 or not titles.is_office(words[-1]):
+        return None
+    surnames = {phrase.text[0] for phrase in phrases if phrase.kind is Kind.TITLE}
+    names = [
+        (support + 2 * (name[0] in surnames), name) for name, support in _full_names(chosen, reader)
+    ]
+    support, name = max(names, default=(0, ""))
+    if support < 2 or name not in words:
+        return None
+    after = words[words.index(name) + 1 : -1]
+    return " ".join([name, *(word for word in after if word in lexicon.FORMER), words[-1]])
