@@ -2,6 +2,7 @@
 #   make test PYTHON=python3.10 VENV=.venv-stock
 PYTHON ?= python3
 VENV ?= .venv
+SLIM ?= .venv-slim
 RUNS ?= build/runs
 
 BIN := $(VENV)/bin
@@ -14,7 +15,7 @@ export NLTK_DATA := $(abspath $(VENV))/nltk_data
 .PHONY: install test lint demo model
 install: $(INSTALLED)
 
-$(INSTALLED): requirements/$(STACK).txt setup.cfg
+$(INSTALLED): requirements/$(STACK).txt setup.cfg setup.py
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/pip install --quiet --no-deps --requirement requirements/$(STACK).txt
 	$(BIN)/pip install --quiet --no-deps --editable .
@@ -28,13 +29,36 @@ lint: $(INSTALLED)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
-demo: $(INSTALLED)
+$(SLIM)/.installed: slim/setup.cfg $(shell find korcoref_allennlp -type f ! -name '*.pyc')
+	$(PYTHON) -m venv $(SLIM)
+	rm -rf slim/build
+	$(SLIM)/bin/pip install --quiet ./slim
+	touch $@
+
+demo: $(SLIM)/.installed
 	@cat fixtures/demo.txt
-	@$(BIN)/korcoref resolve fixtures/demo.txt --to text
+	@$(SLIM)/bin/korcoref resolve fixtures/demo.txt --to text
 
-# Rebuilds the bundled model from the corpora in KORCOREF_DATA.
-model: $(INSTALLED)
-	KORCOREF_CORPUS=fiction $(TRAIN) training_configs/cpu.jsonnet -s $(RUNS)/fiction --force
-	KORCOREF_ARCHIVE=$(RUNS)/fiction/model.tar.gz $(TRAIN) training_configs/bundled.jsonnet -s $(RUNS)/joint --force
-	$(BIN)/python -m korcoref_allennlp.models.packing $(RUNS)/joint/model.tar.gz korcoref_allennlp/bundled/model.tar.gz
+# Rebuilds the bundled model from the corpora in KORCOREF_DATA. Run it again after an interruption.
+export KORCOREF_MODERN := $(RUNS)/modern
+train = $(TRAIN) training_configs/$(1).jsonnet -s $(@D) $(if $(wildcard $(@D)/training_state_*),--recover,--force)
+
+$(KORCOREF_MODERN)/train.jsonl: | $(INSTALLED)
+	$(BIN)/python -m corpus $(KORCOREF_MODERN)
+
+$(RUNS)/first/model.tar.gz: | $(INSTALLED)
+	$(call train,bundled_first)
+
+$(RUNS)/second/model.tar.gz: $(RUNS)/first/model.tar.gz $(KORCOREF_MODERN)/train.jsonl
+	KORCOREF_ARCHIVE=$< $(call train,bundled_second)
+
+$(RUNS)/third/model.tar.gz: $(RUNS)/second/model.tar.gz
+	KORCOREF_ARCHIVE=$< $(call train,bundled_third)
+
+model: $(RUNS)/third/model.tar.gz
+	$(BIN)/python -m korcoref_allennlp.training.packing $< $(RUNS)/packed.tar.gz
+	$(BIN)/python -m korcoref_allennlp.training.calibration $(RUNS)/packed.tar.gz $(RUNS)/calibrated.tar.gz \
+		$(addprefix $(KORCOREF_MODERN)/,held-out.jsonl written-dev.jsonl)
+	$(BIN)/korcoref export $(RUNS)/calibrated.tar.gz -o korcoref_allennlp/bundled/model.tar.gz

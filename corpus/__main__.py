@@ -85,9 +85,8 @@ def main(argv: list[str] | None = None) -> int:
     for split, records in splits.items():
         lines = (json.dumps(record, ensure_ascii=False) + "\n" for record in records)
         (arguments.folder / f"{split}.jsonl").write_bytes("".join(lines).encode())
-        print(
-            f"{split}: {len(records):,} documents, {sum(len(r['text']) for r in records):,} characters"
-        )
+        characters = sum(len(record["text"]) for record in records)
+        print(f"{split}: {len(records):,} documents, {characters:,} characters")
     return 0
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import wraps
+from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
 
@@ -10,11 +11,20 @@ from typing import Any
 def require_allennlp(purpose: str = "This", remedy: str = "") -> None:
     """From Python 3.11 on, pip cannot meet AllenNLP's caps, so it is installed apart."""
     if find_spec("allennlp") is None:
-        steps = "pip install --no-deps allennlp==2.10.1"
-        if find_spec("torch") is None:
-            steps = f"the full package, korcoref-allennlp, and then {steps}"
-        message = f"{purpose} needs AllenNLP. Install it with {steps}{remedy}"
+        first = "Run" if find_spec("torch") else "Install korcoref-allennlp in full, then run"
+        message = (
+            f"{purpose} needs AllenNLP. {first}: pip install --no-deps allennlp==2.10.1{remedy}"
+        )
         raise ModuleNotFoundError(message, name="allennlp")
+
+
+def allennlp_command() -> None:
+    """Stands in for the `allennlp` command, to say how to install it."""
+    try:
+        require_allennlp("This command")
+    except ModuleNotFoundError as error:
+        raise SystemExit(str(error)) from None
+    import_module("allennlp.__main__").run()
 
 
 def repair_allennlp() -> None:

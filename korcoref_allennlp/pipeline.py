@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from korcoref_allennlp.analysis.passages import Passage
-from korcoref_allennlp.decoding.joining import Joiner
+from korcoref_allennlp.decoding.joining import join
 from korcoref_allennlp.document import Document, InputError
 from korcoref_allennlp.features.headline import with_title, without_title
 from korcoref_allennlp.features.labels import check_features
@@ -97,10 +97,10 @@ class Pipeline:
         return _Job(document, read, analysed, list(preparation.passages(analysed)))
 
     def _finish(self, job: _Job, predictions: Sequence[Document]) -> Document:
-        joiner = Joiner(job.read, self.network.links_mentions)
-        for passage, predicted in zip(job.passages, predictions, strict=True):
-            joiner.add(passage, predicted)
-        document = joiner.document()
+        parts = zip(job.passages, predictions, strict=True)
+        document = join(
+            job.read, parts, self.network.links_mentions, self.network.preparation.version
+        )
         if self._given:
             document = _with_given(document, job.document)
         if self.min_score:

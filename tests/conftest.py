@@ -1,5 +1,6 @@
 """Tiny random encoders and archives, built once for the whole run."""
 
+import json
 import os
 
 import pytest
@@ -34,6 +35,25 @@ def archive(tmp_path_factory, encoder):
     warmup = "trainer+: {learning_rate_scheduler+: {warmup_steps: 5}}"
     config = tiny.config("default", encoder, f"epochs:: 30, lr:: 1e-2, dropout:: 0, {warmup}")
     return tiny.train(config, tmp_path_factory.mktemp("default"))
+
+
+@pytest.fixture(scope="session")
+def modern(tmp_path_factory, encoder):
+    """An archive with version 2 of the features, which has learned some omitted subjects."""
+    corpus = json.dumps(str(tiny.FIXTURES / "omitted.jsonl"))
+    settings = f"""corpus:: {{train: [{corpus}, {json.dumps(str(tiny.TRAIN))}], dev: {corpus}}},
+        epochs:: 25, lr:: 1e-2, dropout:: 0, window:: 64,
+        trainer+: {{learning_rate_scheduler+: {{warmup_steps: 5}}}}}} + korcoref.modern + {{"""
+    return tiny.train(tiny.config("default", encoder, settings), tmp_path_factory.mktemp("modern"))
+
+
+@pytest.fixture(scope="session")
+def exported(tmp_path_factory, modern):
+    from korcoref_allennlp.cli import main
+
+    path = tmp_path_factory.mktemp("exported") / "model.tar.gz"
+    assert main(["export", str(modern), "-o", str(path)]) == 0
+    return path
 
 
 @pytest.fixture(scope="session")

@@ -12,9 +12,11 @@ import torch
 import korcoref_allennlp.plugin  # noqa: F401
 from korcoref_allennlp import Document, InputError, Resolver, formats
 from korcoref_allennlp.data.baseline_readers import TAGS, SpanReader, TagReader
-from korcoref_allennlp.data.passage_reader import ALIGNED
 from korcoref_allennlp.data.subwords import PlainSubwords
+from korcoref_allennlp.features.gold import ALIGNED
 from korcoref_allennlp.models.baselines.span_ranker import register_coref
+from korcoref_allennlp.pipeline import Pipeline
+from korcoref_allennlp.predictors.document import DocumentPredictor
 from korcoref_allennlp.scoring import Scorer
 from tests import tiny
 
@@ -121,13 +123,14 @@ def test_evaluation_reports_the_shared_metric(trained, name):
     from allennlp.data.data_loaders import SimpleDataLoader
     from allennlp.training.util import evaluate
 
-    predictor, scorer = trained(name)._predictor, Scorer()
-    instances = list(predictor._dataset_reader.read(str(tiny.TRAIN)))
-    loader = SimpleDataLoader(instances, 4, vocab=predictor._model.vocab)
+    network, scorer = trained(name)._pipeline.network, Scorer()
+    instances = list(network.reader.read(str(tiny.TRAIN)))
+    loader = SimpleDataLoader(instances, 4, vocab=network.model.vocab)
     for gold in GOLD:
         scorer.add(gold, trained(name)(gold))
-    metrics = evaluate(predictor._model, loader)
+    metrics = evaluate(network.model, loader)
     assert metrics["mention_exact"] == pytest.approx(scorer.scores()["mention_exact"])
+    predictor = DocumentPredictor(network.model, network.reader)
     assert predictor.predict_instance(instances[0])["text"] == GOLD[0].text
 
 
@@ -135,8 +138,8 @@ def test_evaluation_reports_the_shared_metric(trained, name):
 def test_a_passage_without_candidates_trains(trained, name):
     from allennlp.data import Batch
 
-    predictor = trained(name)._predictor
-    reader, model = predictor._dataset_reader, predictor._model
+    network = trained(name)._pipeline.network
+    reader, model = network.reader, network.model
     texts = [Document(text, dtype="wiki").with_clusters([]) for text in ("!", "민준")]
     instances = [instance_of(reader, document)[0] for document in texts]
     for instance in instances:
@@ -147,7 +150,7 @@ def test_a_passage_without_candidates_trains(trained, name):
 
 
 def test_crf_scores_are_marginal_probabilities(trained):
-    model = trained("crf")._predictor._model
+    model = trained("crf")._pipeline.network.model
     logits = torch.randn(4, len(TAGS), generator=torch.Generator().manual_seed(0))
     emitted, moves = logits.tolist(), model.crf.transitions.tolist()
     weights = {
@@ -166,12 +169,8 @@ def test_crf_scores_are_marginal_probabilities(trained):
 
 
 def test_only_the_sieves_link_given_mentions(trained):
-    from korcoref_allennlp.predictors.document import DocumentPredictor
-
     def linking(name):
-        predictor = trained(name)._predictor
-        model, reader = predictor._model, predictor._dataset_reader
-        return Resolver(DocumentPredictor(model, reader, given_mentions=True))
+        return Resolver(Pipeline(trained(name)._pipeline.network, given_mentions=True), None)
 
     text = "장영실은 자격루를 만들었다. 장영실은 한양에 살았다."
     given = Document(text).with_clusters([[(0, 3), (5, 8)], [(16, 19)]])

@@ -215,6 +215,8 @@ local corpus_file(name) = std.extVar('KORCOREF_DATA') + '/' + name;
   // For `default`: version 2 of the features, which finds omitted subjects too.
   modern:: {
     reader_options+:: { feature_version: 2, reference_weight: 2.5 },
+    validation_dataset_reader+: { whole_documents: true },
+    trainer+: { validation_metric: ['+conll', '+edits', '+subject_edits'] },
     model+: { feature_version: 2, clustering+: { link_threshold: 0.35, subject_threshold: 0.4 } },
   },
 

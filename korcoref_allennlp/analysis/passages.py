@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, pairwise
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from korcoref_allennlp.document import Analysis, Document, Labelled, Morpheme, Omitted, Span
 
@@ -18,6 +18,15 @@ _CHARACTERS_A_UNIT = 8
 def _size(morpheme: Morpheme) -> int:
     """A long morpheme, such as a URL, has many subwords and counts as several."""
     return 1 + len(morpheme.form) // _CHARACTERS_A_UNIT
+
+
+class Whole(NamedTuple):
+    """A labelled document with its analysis, its place in the data, and its number of passages."""
+
+    document: Document
+    number: int
+    passages: int
+    feature_version: int
 
 
 @dataclass(frozen=True)
@@ -31,6 +40,8 @@ class Passage:
     context: int
     # The first morpheme of each sentence, then the number of morphemes.
     sentence_bounds: tuple[int, ...]
+    # Where a reader is asked to say so: what it is a part of.
+    whole: Whole | None = None
 
     @property
     def morphemes(self) -> tuple[Morpheme, ...]:
@@ -83,7 +94,7 @@ class Cutter:
         return self._morphemes[self._bounds[sentence]].start if sentence else 0
 
     def _omitted(self, start: int, end: int, groups: dict[int, list[Span]]) -> Iterator[Omitted]:
-        """Those whose entity has an earlier mention in the passage, which becomes the antecedent."""
+        """Those whose entity has an earlier mention in the passage, as their antecedent."""
         omitted = self._document.omitted or ()
         for item in omitted[bisect_left(omitted, (start,)) : bisect_left(omitted, (end,))]:
             mentions = groups.get(self._entity_of[item.antecedent], ())

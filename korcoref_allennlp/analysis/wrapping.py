@@ -1,4 +1,4 @@
-"""Tells a line break inside a sentence, as in text from a PDF or an e-mail, from one that ends it."""
+"""Tells a line break inside a sentence, as in text from a PDF, from one that ends it."""
 
 from __future__ import annotations
 

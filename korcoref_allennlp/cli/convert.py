@@ -10,7 +10,7 @@ from korcoref_allennlp.cli.console import progress
 from korcoref_allennlp.cli.output import open_output
 from korcoref_allennlp.cli.reading import Reading
 from korcoref_allennlp.document import Document, InputError
-from korcoref_allennlp.rewriting import rewrite
+from korcoref_allennlp.rewriting import Options, rewrite
 
 
 def run(arguments: Namespace) -> None:
@@ -24,7 +24,7 @@ def _rewritten(reading: Reading) -> Iterator[Document]:
     good = 0
     for document in reading.documents:
         try:
-            yield rewrite(document)
+            yield rewrite(document, options=Options())
             good += 1
         except InputError as error:
             reading.on_error(error)

@@ -88,8 +88,9 @@ class Journal:
 
     def _output_digest(self, end: int) -> str:
         """Of the bytes from the last batch's end."""
-        start = self._output_size
-        return _digest([os.pread(self._stream.fileno(), end - start, start)])
+        with open(self._stream.name, "rb") as file:
+            file.seek(self._output_size)
+            return _digest([file.read(end - self._output_size)])
 
     def _refusal(self, cause: str) -> InputError:
         remedy = "run without --resume to start again"
@@ -98,7 +99,9 @@ class Journal:
 
 def archive_digest(archive: Path) -> str:
     """Of an archive, or of the config and weights in an unpacked one."""
-    folder = (archive / name for name in ("config.json", "weights.th", "best.th"))
+    folder = (
+        archive / name for name in ("config.json", "weights.safetensors", "weights.th", "best.th")
+    )
     files = filter(Path.exists, folder) if archive.is_dir() else [archive]
     return _digest(block for file in files for block in _blocks(file))
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import errno
-import fcntl
 import os
 import shutil
 import sys
@@ -11,6 +10,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
 from pathlib import Path
 from typing import NamedTuple, TextIO
+
+from filelock import FileLock, Timeout
 
 from korcoref_allennlp.document import InputError
 
@@ -82,22 +83,36 @@ def _replacement(target: Path, inputs: tuple[str, ...]) -> Iterator[Output]:
         raise InputError("the output is gathered under this name: rename the file", str(partial))
     if target.exists() and not os.access(target, os.W_OK):
         raise OSError(errno.EACCES, os.strerror(errno.EACCES))
-    with partial.open("a+", encoding="utf-8", newline="") as stream:
-        with suppress(OSError):  # some network file systems have no locks
-            try:
-                fcntl.flock(stream, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                raise InputError("another run is writing this file", str(partial)) from None
+    with _exclusive(partial):
         try:
-            if target.exists():
-                with suppress(PermissionError):  # nor modes
-                    shutil.copymode(target, partial)
-            yield Output(stream, journal)
-            stream.flush()
-            os.fsync(stream)
-            partial.replace(target)
+            with partial.open("a+", encoding="utf-8", newline="") as stream:
+                if target.exists():
+                    with suppress(PermissionError):  # some file systems have no modes
+                        shutil.copymode(target, partial)
+                yield Output(stream, journal)
+                stream.flush()
+                os.fsync(stream)
+            partial.replace(target)  # Windows renames only a closed file
         except BaseException:
             if not journal.exists():  # nothing to resume
                 partial.unlink(missing_ok=True)
             raise
         journal.unlink(missing_ok=True)
+
+
+@contextmanager
+def _exclusive(partial: Path) -> Iterator[None]:
+    """Keeps a second run from writing the same file."""
+    partial.touch()
+    lock = FileLock(f"{partial}.lock", timeout=0)
+    try:
+        with suppress(NotImplementedError):  # some network file systems have no locks
+            lock.acquire()
+    except Timeout:
+        raise InputError("another run is writing this file", str(partial)) from None
+    try:
+        yield
+    finally:
+        lock.release()
+        with suppress(OSError):
+            os.unlink(lock.lock_file)

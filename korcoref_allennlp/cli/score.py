@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from korcoref_allennlp import formats
 from korcoref_allennlp.cli.output import open_output, print_result
 from korcoref_allennlp.document import Document, InputError
+from korcoref_allennlp.formats.jsonl import stored_edits
 from korcoref_allennlp.scoring import Scorer, pair_documents, table
 from korcoref_allennlp.view import write_comparison
 
@@ -28,7 +29,18 @@ def run(arguments: Namespace) -> None:
             output.stream.reconfigure(errors="xmlcharrefreplace")  # type: ignore[attr-defined]
             write_comparison(pairs, output.stream, scorer.match, scorer.singletons)
     settings = {"match": scorer.match, "singletons": scorer.singletons, "documents": len(pairs)}
-    print_result(json.dumps(settings | scorer.scores()) if arguments.json else table(scorer))
+    edits = _edit_scores(pairs) if arguments.rewrites else {}
+    scores = settings | scorer.scores() | edits
+    print_result(json.dumps(scores) if arguments.json else table(scorer, edits))
+
+
+def _edit_scores(pairs: list[tuple[Document, Document]]) -> dict[str, float]:
+    from korcoref_allennlp.scoring.edits import EditScorer
+
+    scorer = EditScorer()
+    for gold, predicted in pairs:
+        scorer.add(gold, stored_edits(predicted))
+    return scorer.scores()
 
 
 def _read(arguments: Namespace, side: str) -> Iterator[Document]:

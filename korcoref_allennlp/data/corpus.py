@@ -10,9 +10,10 @@ from allennlp.common import FromParams, Params
 from allennlp.common.checks import ConfigurationError
 
 from korcoref_allennlp import formats
+from korcoref_allennlp.augmentation.editing import add_noise, make_references
+from korcoref_allennlp.augmentation.name_swapping import swap_names
 from korcoref_allennlp.document import Document
 from korcoref_allennlp.formats.splits import in_split
-from korcoref_allennlp.training.name_swapping import swap_names
 
 
 @dataclass
@@ -36,16 +37,29 @@ class Corpus(FromParams):
     swap_names: float = 0.0
     # Also yield each pair of sentences as a document (Park 2023, section 5.1).
     two_sentences: bool = False
+    # The share of documents in which some later names become references, and that get noise.
+    make_references: float = 0.0
+    noise: float = 0.0
+    # Keeps about this share of the documents. A larger share holds a smaller one.
+    share: float = 1.0
 
     def documents(self) -> Iterator[Document]:
         chance = random.Random(self.seed)
         for document in formats.read(self.path, self.format, self.encoding, None, self.file_tags):
             if self.split is not None and not in_split(document.id, self.split, self.seed):
                 continue
+            if random.Random(str(document.id)).random() >= self.share:
+                continue
             for _ in range(self.copies):
                 hidden = chance.random() < self.hide_dtype
                 copy = replace(document, dtype=None if hidden else document.dtype or self.dtype)
-                yield swap_names(copy, chance) if chance.random() < self.swap_names else copy
+                copy = swap_names(copy, chance) if chance.random() < self.swap_names else copy
+                for share, augment in (
+                    (self.make_references, make_references),
+                    (self.noise, add_noise),
+                ):
+                    copy = augment(copy, chance) if share and chance.random() < share else copy
+                yield copy
 
 
 def corpora(data_path: Any, defaults: dict[str, Any]) -> Sequence[Corpus]:

@@ -12,7 +12,7 @@ from allennlp.data import DatasetReader, Instance, TokenIndexer, Vocabulary
 from allennlp.data.fields import MetadataField, TensorField, TextField
 from allennlp.data.token_indexers import SingleIdTokenIndexer
 
-from korcoref_allennlp.analysis.passages import Passage
+from korcoref_allennlp.analysis.passages import Passage, Whole
 from korcoref_allennlp.data.analyzers import Analyzer, Kiwi, Tagger
 from korcoref_allennlp.data.assets import record_release
 from korcoref_allennlp.data.corpus import corpora
@@ -30,6 +30,7 @@ class PassageReader(DatasetReader):
     """Yields an instance for each passage. A subclass writes `passage_to_instance`.
 
     Most options are those of `Preparation`. `corpus` holds defaults for every `Corpus`.
+    With `whole_documents`, the metric joins each document's passages, and scores its edits too.
     """
 
     def __init__(
@@ -46,6 +47,7 @@ class PassageReader(DatasetReader):
         max_instances: Optional[int] = None,
         serialization_dir: Optional[str] = None,
         feature_version: int = 1,
+        whole_documents: bool = False,
     ) -> None:
         super().__init__(
             max_instances=max_instances,
@@ -68,7 +70,7 @@ class PassageReader(DatasetReader):
             overlap,
             by_sentence,
         )
-        self.given_mentions = given_mentions
+        self.given_mentions, self._whole_documents = given_mentions, whole_documents
         self._corpus_defaults = corpus or {}
 
     def passage_to_instance(
@@ -139,6 +141,12 @@ class PassageReader(DatasetReader):
                 raise document.error('training and evaluation need "clusters" or "mentions"')
             analysed = self.preparation.analysed(document)
             passages = self.preparation.passages(analysed, corpus.two_sentences)
+            if self._whole_documents and not (process or corpus.two_sentences):
+                listed = list(passages)
+                whole = Whole(
+                    replace(analysed, source=None), number, len(listed), self.preparation.version
+                )
+                passages = (replace(passage, whole=whole) for passage in listed)
             for position, last in enumerate(passages):
                 if count % ranks == rank:
                     source = None if position else replace(document, source=None)

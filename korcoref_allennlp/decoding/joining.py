@@ -1,70 +1,32 @@
 """Carries entities across the passages of a long document.
 
-Each passage's entities join at most one entity from before, and two earlier entities never merge,
-so one wrong link cannot fuse two characters for the length of a novel. The evidence is the mentions
-that overlapping passages share, and the names that each entity has gone by.
+Each passage's entities join at most one entity from before. The evidence is the mentions that
+overlapping passages share, and the names that each entity has gone by.
 """
 
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
-from korcoref_allennlp.analysis.morphology import MorphemeIndex
-from korcoref_allennlp.analysis.normalise import normalise
 from korcoref_allennlp.analysis.passages import Passage
-from korcoref_allennlp.document import Detail, Document, Morpheme, Omitted, SentenceScores, Span
-from korcoref_allennlp.features.first_version import quotation_numbers
+from korcoref_allennlp.decoding.profiles import NARRATOR, Profile, distinct, profiles_of
+from korcoref_allennlp.document import Detail, Document, Omitted, SentenceScores, Span
 
-_NARRATOR = "<narrator>"
 # A name remembers only its latest bearers, which bounds the search.
 _BEARERS = 8
 # How much a shared mention counts, where a name that only one entity has borne counts 1.
 _SHARED = 0.5
-
-
-class Profile(NamedTuple):
-    """What an entity is called, and the proper nouns in those names."""
-
-    names: Counter[str]
-    proper: set[str]
-
-
-def _is_anaphor(words: Sequence[Morpheme]) -> bool:
-    """Kiwi may end an unknown name in a pronoun or a numeral, so only a whole word counts."""
-    apart = len(words) == 1 or words[-2].end < words[-1].start
-    return words[0].tag in ("NP", "MM", "IC") or (apart and words[-1].tag in ("NP", "NR"))
-
-
-def _profiles(passage: Passage, groups: Sequence[Sequence[Span]]) -> list[Profile]:
-    text, morphemes = passage.document.text, passage.morphemes
-    index, quoted = MorphemeIndex(morphemes), quotation_numbers(text, morphemes)
-    profiles = [Profile(Counter(), set()) for _ in groups]
-    for profile, group in zip(profiles, groups, strict=True):
-        for span in group:
-            head = index.head(span)
-            if head is None:
-                continue
-            words = morphemes[index.covering(span)[0] : head + 1]
-            if words[0].tag == "NP" and words[0].form == "나" and len(words) == 1:
-                profile.names[_NARRATOR] += not quoted[head]
-            elif not _is_anaphor(words):
-                name = "".join(normalise(text[span[0] : words[-1].end]).split())
-                # 점순이 is 점순.
-                profile.names[name[:2] + name[2:].removesuffix("이")] += 1
-                profile.proper.update(normalise(w.form) for w in words if w.tag == "NNP")
-    return [Profile(+names, proper) for names, proper in profiles]
-
-
-def _distinct(first: set[str], second: set[str]) -> bool:
-    """김 교수 may be 김영희 교수, and cannot be 박 교수."""
-    return bool(first and second) and not any(a in b or b in a for a in first for b in second)
+# How often an entity must have been called by a common noun, and the votes that link two entities.
+_OFTEN, _FIRM = 2, 1.5
 
 
 class Joiner:
-    """With `link` false, as for a mention detector, nothing is joined."""
+    """With `link` false, as for a mention detector, nothing is joined.
+
+    Two earlier entities never merge. Archives of version 1 of the features depend on that.
+    """
 
     def __init__(self, document: Document, link: bool = True) -> None:
         self._document, self._link = document, link
@@ -83,11 +45,8 @@ class Joiner:
 
         groups = [g for g in predicted.groups if any(end > passage.context for _, end in g)]
         groups.sort(key=len, reverse=True)
-        profiles = _profiles(passage, groups)
-        entities = [
-            self._entity(list(map(shift, group)), profile)
-            for group, profile in zip(groups, profiles, strict=True)
-        ]
+        profiles = profiles_of(passage, groups)
+        entities = self._entities([list(map(shift, group)) for group in groups], profiles)
         for entity, group, profile in zip(entities, groups, profiles, strict=True):
             self._remember(entity, profile.names)
             for span in group:
@@ -109,8 +68,10 @@ class Joiner:
             if head[1] > passage.context
         ]
 
-    def _entity(self, spans: Sequence[Span], profile: Profile) -> int:
-        """The earlier entity with the most evidence, or a new one."""
+    def _entities(self, groups: Sequence[Sequence[Span]], profiles: Sequence[Profile]) -> list[int]:
+        return list(map(self._entity, groups, profiles))
+
+    def _votes(self, spans: Sequence[Span], profile: Profile) -> dict[int, float]:
         votes: dict[int, float] = defaultdict(float)
         for span in spans:
             if span in self._entity_of:
@@ -119,7 +80,12 @@ class Joiner:
             bearers = self._bearers[name]
             for bearer, times in bearers.items():
                 votes[bearer] += count * times / bearers.total()
-        possible = (e for e in votes if not _distinct(profile.proper, self._proper[e]))
+        return votes
+
+    def _entity(self, spans: Sequence[Span], profile: Profile) -> int:
+        """The earlier entity with the most evidence, or a new one."""
+        votes = self._votes(spans, profile)
+        possible = (e for e in votes if not distinct(profile.proper, self._proper[e]))
         entity = max(possible, key=votes.__getitem__, default=None) if self._link else None
         if entity is None:
             entity = len(self._proper)
@@ -134,10 +100,71 @@ class Joiner:
             if len(bearers) > _BEARERS:
                 del bearers[next(iter(bearers))]
 
+    def _merged(self, entity: int) -> int:
+        return entity
+
     def document(self) -> Document:
         groups = defaultdict(list)
         for span, entity in self._entity_of.items():
-            groups[entity].append(span)
+            groups[self._merged(entity)].append(span)
         document = self._document.with_clusters(groups.values(), self._details)
         omitted = self._omitted and [o for o in self._omitted if o.antecedent in self._entity_of]
         return replace(document.with_omitted(omitted), sentence_scores=tuple(self._sentence_scores))
+
+
+class MergingJoiner(Joiner):
+    """For version 2 of the features.
+
+    A common noun joins only an entity that is often called so. Two earlier entities, such as a name
+    and a nickname, merge once more passages have linked them than have kept them apart.
+    """
+
+    def __init__(self, document: Document, link: bool = True) -> None:
+        super().__init__(document, link)
+        self._parents: dict[int, int] = {}
+        self._linked: Counter[tuple[int, int]] = Counter()
+        # The passages in which each entity was one of its own.
+        self._seen: dict[int, set[int]] = defaultdict(set)
+        self._passages = 0
+
+    def _merged(self, entity: int) -> int:
+        while entity in self._parents:
+            entity = self._parents[entity]
+        return entity
+
+    def _votes(self, spans: Sequence[Span], profile: Profile) -> dict[int, float]:
+        def counts(name: str) -> bool:
+            proper = name == NARRATOR or any(noun[:2] in name for noun in profile.proper)
+            return proper or max(self._bearers[name].values(), default=0) >= _OFTEN
+
+        names = Counter({name: count for name, count in profile.names.items() if counts(name)})
+        votes: dict[int, float] = defaultdict(float)
+        for entity, amount in super()._votes(spans, profile._replace(names=names)).items():
+            votes[self._merged(entity)] += amount
+        return votes
+
+    def _entities(self, groups: Sequence[Sequence[Span]], profiles: Sequence[Profile]) -> list[int]:
+        entities = super()._entities(groups, profiles)
+        self._passages += 1
+        for entity in entities:
+            self._seen[entity].add(self._passages)
+        for entity, group, profile in zip(entities, groups, profiles, strict=True):
+            for other, amount in self._votes(group, profile).items():
+                one, other = sorted(map(self._merged, (entity, other)))
+                if self._link and one != other and amount >= _FIRM:
+                    self._linked[one, other] += 1
+                    if self._linked[one, other] > len(self._seen[one] & self._seen[other]):
+                        self._parents[other] = one
+                        self._proper[one] |= self._proper[other]
+                        self._seen[one] |= self._seen.pop(other)
+        return entities
+
+
+def join(
+    document: Document, parts: Iterable[tuple[Passage, Document]], link: bool, version: int
+) -> Document:
+    """`document` with the mentions that were predicted in its passages, which come in order."""
+    joiner = (MergingJoiner if version > 1 else Joiner)(document, link)
+    for passage, predicted in parts:
+        joiner.add(passage, predicted)
+    return joiner.document()

@@ -31,7 +31,7 @@ class Decoder:
     mention_threshold: float = 0.5
     beam_size: int = 3
     subject_threshold: float = 0.5
-    # By a candidate's form: the slope and the intercept that correct its score's log-odds.
+    # For "link" and "subject": the slope and the intercept that correct a score's log-odds.
     calibration: Optional[dict[str, list[float]]] = None  # noqa: UP045  # AllenNLP reads it
 
     def __call__(self, layout: Layout, scores: Scores) -> Document:
@@ -59,7 +59,22 @@ class Decoder:
         )
         omitted = _omitted(layout, entities, spans, found) if layout.version > 1 else None
         rows = [] if scores.sentences is None else np.exp(scores.sentences[:count]).tolist()
-        return replace(document.with_omitted(omitted), sentence_scores=_by_sentence(layout, rows))
+        document = self.calibrated(document.with_omitted(omitted))
+        return replace(document, sentence_scores=_by_sentence(layout, rows))
+
+    def calibrated(self, document: Document) -> Document:
+        """With the scores of links and of omitted subjects corrected."""
+        if not self.calibration:
+            return document
+        details = dict(document.details)
+        for span in (span for cluster in document.clusters for span in cluster):
+            details[span] = details[span]._replace(
+                score=self._corrected("link", details[span].score)
+            )
+        omitted = document.omitted and [
+            item._replace(score=self._corrected("subject", item.score)) for item in document.omitted
+        ]
+        return replace(document, details=details).with_omitted(omitted)
 
     def _chain_scores(
         self, layout: Layout, links: np.ndarray, entities: Sequence[Mapping[int, float]]
@@ -69,15 +84,14 @@ class Decoder:
         for members in (sorted(entity) for entity in entities if len(entity) > 1):
             reaches = np.ones(len(members))
             for i, candidate in enumerate(members):
-                form = layout.traits[candidate].form
-                if i and form in REFERENCES:
+                if i and layout.traits[candidate].form in REFERENCES:
                     reaches[i] = links[candidate, members[:i]] @ reaches[:i]
-                    scores[candidate] = self._calibrated(form.name.lower(), float(reaches[i]))
+                    scores[candidate] = min(1.0, float(reaches[i]))
         return scores
 
-    def _calibrated(self, form: str, score: float) -> float:
-        slope, intercept = (self.calibration or {}).get(form, (1, 0))
-        score = min(max(score, 1e-4), 1 - 1e-4)
+    def _corrected(self, kind: str, score: float | None) -> float:
+        slope, intercept = (self.calibration or {}).get(kind, (1, 0))
+        score = min(max(score or 0, 1e-3), 1 - 1e-3)
         return 1 / (1 + math.exp(-slope * math.log(score / (1 - score)) - intercept))
 
 

@@ -1,7 +1,7 @@
 """Traces a coreference model as three graphs, each for one window or passage without padding.
 
-`encoder` embeds a window's subwords, `point` is the paper's network, and `refine` has our additions,
-whose pair features depend on the starts that `point` chose.
+`encoder` embeds a window's subwords, `point` is the paper's network, and `refine` has our
+additions, whose pair features depend on the starts that `point` chose.
 """
 
 from __future__ import annotations

@@ -27,14 +27,13 @@ def _share(strings: Sequence[str], parts: Callable[[str], Iterable[str]]) -> np.
     sizes = np.array([len(found) for found in sets])
     columns = ids(part for found in sets for part in found)
     rows = np.repeat(np.arange(len(strings)), sizes)
-    # A part that only one string has matters to no pair.
-    shared = np.bincount(columns)[columns] > 1
-    kept, columns = np.unique(columns[shared], return_inverse=True)
-    incidence = np.zeros((len(strings), len(kept)), np.float32)
-    incidence[rows[shared], columns] = 1
-    counts = incidence @ incidence.T
-    np.fill_diagonal(counts, sizes)
-    return counts / np.maximum(sizes, 1).astype(np.float32)[:, None]
+    # Each string is paired with every holder of each of its parts. A dense product is slower.
+    holders, totals = rows[np.argsort(columns, kind="stable")], np.bincount(columns)
+    repeats, firsts = totals[columns], (totals.cumsum() - totals)[columns]
+    within = np.arange(repeats.sum()) - np.repeat(repeats.cumsum() - repeats, repeats)
+    cells = np.repeat(rows, repeats) * len(strings) + holders[np.repeat(firsts, repeats) + within]
+    counts = np.bincount(cells, minlength=len(strings) ** 2).reshape(len(strings), -1)
+    return counts / np.maximum(sizes, 1)[:, None]
 
 
 def distances(positions: np.ndarray, edges: Sequence[int]) -> np.ndarray:

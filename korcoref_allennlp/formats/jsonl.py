@@ -6,9 +6,9 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
-from korcoref_allennlp.document import Detail, Document, InputError, Omitted, Span
+from korcoref_allennlp.document import Detail, Document, InputError, Omitted, Replacement, Span
 from korcoref_allennlp.formats import json_values as values
 from korcoref_allennlp.formats.json_values import Object
 from korcoref_allennlp.formats.layers import analysis_from_json, analysis_to_json
@@ -22,6 +22,31 @@ OWN_FIELDS = frozenset(
 DOCCANO_KEYS = ("label", "labels", "entities")
 # Surrogates cannot be encoded, and some tools take the other three for line breaks.
 _ESCAPED = re.compile("[\ud800-\udfff\x85\u2028\u2029]")
+
+
+class _Stored(NamedTuple):
+    """A prediction's edits, which are not read with it, since its clusters may be corrected."""
+
+    replacements: Any
+    entities: Any
+
+
+def stored_edits(document: Document) -> list[Replacement]:
+    """The edits in the line that `document` was read from."""
+    if not isinstance(document.source, _Stored):
+        raise document.error("scoring edits needs JSON lines with `replacements`")
+    stored, edits = document.source._asdict(), []
+    try:
+        entities = dict(enumerate(values.objects(stored, "entities")))
+        for item in values.objects(stored, "replacements"):
+            start, end = (values.field(item, key, int) for key in ("start", "end"))
+            # 0.1.0 wrote the name only on the entity.
+            named = item if "name" in item else entities.get(values.field(item, "cluster", int), {})
+            edit = Replacement(start, end, values.field(item, "text", str), item.get("cluster"))
+            edits.append(edit.but(name=values.field(named, "name", str)))
+    except InputError as error:
+        raise document.error(error.cause) from None
+    return edits
 
 
 def from_json(obj: Any, position: int | None = None, origin: str | None = None) -> Document:
@@ -43,6 +68,7 @@ def _document(obj: Object, position: int | None) -> Document:
         dtype=values.optional(obj, "dtype", str) or None,
         analysis=analysis_from_json(values.optional(obj, "analysis", dict) or {}, text),
         extra={key: obj[key] for key in obj if key not in OWN_FIELDS and key != text_key},
+        source=_Stored(obj["replacements"], obj.get("entities")) if "replacements" in obj else None,
     )
     clusters = values.optional(obj, "clusters", list)
     if clusters is None and values.optional(obj, "mentions", list) is None:

@@ -11,7 +11,6 @@ from importlib.util import find_spec
 from unittest.mock import patch
 from urllib.parse import urlsplit
 
-from korcoref_allennlp.compat import require_allennlp
 from korcoref_allennlp.document import InputError
 
 LOCAL = "local"
@@ -22,9 +21,7 @@ def connect(address: str) -> Iterator[None]:
     """`address` is HOST:PORT, "auto" for the cluster that this machine is in, or `LOCAL`."""
     if find_spec("ray") is None:
         raise ModuleNotFoundError('Ray is not installed. Run: pip install "ray[data]"', name="ray")
-    if address == LOCAL:
-        require_allennlp()
-    elif address != "auto":
+    if address not in (LOCAL, "auto"):
         _check_reachable(address)
     with this_machine_only() if address == LOCAL else nullcontext():
         import ray

@@ -13,7 +13,7 @@ from itertools import islice
 from logging.handlers import QueueHandler
 from pathlib import Path
 from queue import SimpleQueue
-from tempfile import NamedTemporaryFile
+from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 from korcoref_allennlp.document import InputError
@@ -124,9 +124,9 @@ def _resolver(model: _Model) -> Resolver:
     key = model.archive.hex()
     if key not in _loaded:
         _loaded.clear()
-        with NamedTemporaryFile(suffix=".tar.gz") as file:
-            file.write(ray.get(model.archive))
-            file.flush()
-            _loaded[key] = Resolver.load(file.name, **model.options)
+        with TemporaryDirectory() as folder:
+            path = Path(folder, "model.tar.gz")
+            path.write_bytes(ray.get(model.archive))
+            _loaded[key] = Resolver.load(path, **model.options)
         logger.info("A worker loaded the model.")
     return _loaded[key]

@@ -74,7 +74,8 @@ class DocumentModel(Model):
         """Only instances from a file have a `weight`, and those of weight 0 are padding."""
         if weight is not None:
             real = weight.nonzero().flatten().tolist()
-            self._metric([predictions[i] for i in real], [passages[i].document for i in real])
+            scored = [predictions[i] for i in real], [passages[i] for i in real]
+            self._metric.add_passages(*scored, self.links_mentions)
         return {"document": predictions}
 
     def get_metrics(self, reset: bool = False) -> dict[str, float]:

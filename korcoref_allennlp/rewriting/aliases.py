@@ -56,7 +56,7 @@ class Aliases:
         return f"Aliases({self._forms})"
 
     def _occurrences(self, text: str, index: MorphemeIndex) -> Iterator[tuple[Span, str]]:
-        """Whole words, short of their particles. Of two that overlap, the first and longer counts."""
+        """Whole words, short of their particles. Of two that overlap, the first counts."""
         morphemes, free = index.morphemes, 0
         for first, opening in enumerate(morphemes):
             if (

@@ -177,9 +177,9 @@ class PhraseReader:
         words = phrase.text.split()
         if lexicon.TIME_REFERENCE.fullmatch(phrase.text):
             return Kind.TIME
-        if (titled := _TITLED.fullmatch(phrase.text)) and titles.is_office(titled[2]):
-            if titled[1] or titled[2] == last.form:
-                return Kind.TITLE
+        titled = _TITLED.fullmatch(phrase.text)
+        if titled and titles.is_office(titled[2]) and (titled[1] or titled[2] == last.form):
+            return Kind.TITLE
         if phrase.text in lexicon.THIRD_PERSON or phrase.text in lexicon.FUSED:
             return Kind.NOUN if (phrase.text, first.tag) == ("이", "NNP") else Kind.PRONOUN
         if all(word in lexicon.PERSONAL for word in words) or (first is last and last.tag == "NP"):

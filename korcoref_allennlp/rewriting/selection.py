@@ -15,7 +15,8 @@ from korcoref_allennlp.rewriting.phrases import Kind, Phrase, PhraseReader
 _UNITS = {"해": "년$|지난해$", "달": "월$|지난달$", "날": "[일날]$"}
 # After these, 이 stands for what was just said.
 _STATEMENT = re.compile(
-    r"에(?![게서])|를 (?:위[해한하]|통[해한하]|두고|계기|놓고|바탕|근거)|로 인|로써|와 (?:관련|같|함께|달리|별)"
+    r"에(?![게서])|를 (?:위[해한하]|통[해한하]|두고|계기|놓고|바탕|근거)"
+    r"|로 인|로써|와 (?:관련|같|함께|달리|별)"
     r"|는 [^.]*(?:때문|것으로|[뜻셈]|의미|수치|수준|결과|것이|탓)"
 )
 _CASE = re.compile("[는가를의와에로도]|보다|처럼")

@@ -40,7 +40,7 @@ def open_network(
         return OnnxNetwork(archive, precision, threads)
     if precision == "int8":
         raise InputError("int8 needs the ONNX runtime, not torch")
-    remedy = "" if has_graph else ", or add a graph with `korcoref export` where it is installed"
+    remedy = "" if has_graph else " (or add a graph where it is installed, with korcoref export)"
     require_allennlp("Running this archive on torch", remedy)
     import_module("korcoref_allennlp.plugin")
     loading = import_module("korcoref_allennlp.predictors.loading")

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+
 from korcoref_allennlp.scoring.counting import CLUSTER_METRICS, MENTION_METRICS
 from korcoref_allennlp.scoring.scorer import Scorer
 
@@ -9,9 +11,12 @@ _MATCHES = {"head": "head (mentions that end in the same eojeol)", "exact": "exa
 _HEADINGS = f"{'Prec.':>7}{'Rec.':>7}{'F1':>7}"
 
 
-def table(scorer: Scorer) -> str:
-    """Percentages as plain text, without a final line break."""
-    scores = scorer.scores()
+def table(scorer: Scorer, edits: Mapping[str, float] | None = None) -> str:
+    """Percentages as plain text, without a final line break. `edits` are an `EditScorer`'s."""
+    scores = {**scorer.scores(), **(edits or {})}
+    further = {"omitted": "Omitted subjects"} if scorer.has_omitted else {}
+    if edits:
+        further |= {"edits": "Edits", "subject_edits": "Inserted subjects"}
 
     def cells(name: str) -> str:
         keys = (f"{name}_precision", f"{name}_recall", name)
@@ -29,5 +34,6 @@ def table(scorer: Scorer) -> str:
             "",
             f"{'All mentions':<23}{_HEADINGS}",
             *(f"  {title:<21}{cells(name)}" for name, title in MENTION_METRICS.items()),
+            *(f"{title:<23}{cells(name)}" for name, title in further.items()),
         ]
     )

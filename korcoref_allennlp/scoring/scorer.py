@@ -7,7 +7,7 @@ from itertools import chain
 import numpy
 
 from korcoref_allennlp.document import Document, Span
-from korcoref_allennlp.scoring.alignment import align, check_match
+from korcoref_allennlp.scoring.alignment import Eojeols, align, check_match
 from korcoref_allennlp.scoring.counting import (
     CLUSTER_METRICS,
     CONLL_METRICS,
@@ -19,7 +19,7 @@ from korcoref_allennlp.scoring.counting import (
 )
 from korcoref_allennlp.scoring.pairing import check_same_text
 
-_METRICS = (*CLUSTER_METRICS, *MENTION_METRICS)
+_METRICS = (*CLUSTER_METRICS, *MENTION_METRICS, "omitted")
 
 
 class Scorer:
@@ -47,13 +47,34 @@ class Scorer:
         rows = cluster_counts(*self.aligned(gold, predicted)) + mention_counts(
             gold.text, set(chain(*gold.groups)), set(chain(*predicted.groups))
         )
-        return numpy.array(rows, dtype=float).ravel()
+        return numpy.array([*rows, _omitted_counts(gold, predicted)], dtype=float).ravel()
 
     def add(self, gold: Document, predicted: Document) -> None:
         self.counts = self.counts + self.count(gold, predicted)
 
+    @property
+    def has_omitted(self) -> bool:
+        """Whether any gold document omits an argument."""
+        return bool(self.counts.reshape(len(_METRICS), -1)[-1, 1])
+
     def scores(self) -> dict[str, float]:
         return scores_from(self.counts)
+
+
+def _omitted_counts(gold: Document, predicted: Document) -> Counts:
+    """One is right when its predicate's eojeol and its antecedent's entity are."""
+    if gold.omitted is None:
+        return Counts(0, 0, 0, 0)
+    eojeols, found = Eojeols(gold.text), predicted.omitted or ()
+    entity_of = {span: i for i, group in enumerate(gold.groups) for span in group}
+    partners = align(gold.text, entity_of, chain(*predicted.groups)) if found else {}
+    wanted = {(eojeols.at(o.end - 1), o.role, entity_of[o.antecedent]) for o in gold.omitted}
+    given = {
+        (eojeols.at(o.end - 1), o.role, entity_of[partners[o.antecedent]])
+        for o in found
+        if o.antecedent in partners
+    }
+    return Counts(len(wanted & given), len(wanted), len(wanted & given), len(found))
 
 
 def scores_from(counts: numpy.ndarray) -> dict[str, float]:

@@ -1,1 +1,1 @@
-"""What makes a model without being part of one: augmentation, schedules, packing and export."""
+"""What makes a model without being part of one: a schedule, packing and calibration."""

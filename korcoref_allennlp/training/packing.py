@@ -22,7 +22,7 @@ from korcoref_allennlp.runtime.weights import Weights, packed
 
 
 def with_weights(archive: Archive, weights: Weights) -> Archive:
-    """A copy that holds `weights` as safetensors, and no graph, which would be for other weights."""
+    """A copy with `weights` as safetensors, and no graph, which would be for other weights."""
     files = {
         name: content
         for name, content in archive.files.items()

@@ -20,6 +20,11 @@ from korcoref_allennlp.view.markup import Mark, blocks, escape, marked_text
 # Short rows keep the two sides level.
 _ROW_CHARACTERS = 150
 _MISSED, _SPURIOUS, _WRONG = "missed", "spurious", "wrong link"
+_LEGEND = {
+    _MISSED: "a gold mention that is in no predicted entity",
+    _SPURIOUS: "a predicted mention that is in no gold entity",
+    _WRONG: "a mention that both have, in different entities",
+}
 
 
 def write_comparison(
@@ -28,14 +33,20 @@ def write_comparison(
     match: str = "head",
     singletons: bool = False,
 ) -> None:
-    """A page of (gold, predicted) pairs, and their scores. The options are the `Scorer`'s."""
-    scorer = Scorer(match, singletons)
+    """A page of scores, then the (gold, predicted) pairs. The options are the `Scorer`'s."""
+    scorer, listed = Scorer(match, singletons), list(pairs)
+    for gold, predicted in listed:
+        scorer.add(gold, predicted)
 
     def sections() -> Iterator[str]:
-        for gold, predicted in pairs:
-            scorer.add(gold, predicted)
+        legend = "".join(
+            f'<li><span class="kc-mention" data-fault="{fault}"></span> {meaning}</li>'
+            for fault, meaning in _LEGEND.items()
+        )
+        scores = f"<pre>{escape(table(scorer))}</pre>"
+        yield f'<section class="kc">{scores}<ul class="kc-legend">{legend}</ul></section>\n'
+        for gold, predicted in listed:
             yield _section(gold, *_marks(gold, predicted, scorer))
-        yield f'<section class="kc"><pre>{escape(table(scorer))}</pre></section>\n'
 
     stream.writelines(framed("Gold and predicted coreference", sections()))
 

@@ -29,5 +29,7 @@ def framed(title: str, sections: Iterable[str]) -> Iterator[str]:
 
 def section(document: Document, summary: str, body: str) -> str:
     """One document's card. Highlighting stays within it."""
-    title = "" if document.id is None else f"<h2>{escape(str(document.id))}</h2>"
+    name = document.extra.get("title")
+    name = name if isinstance(name, str) and name.strip() else document.id
+    title = "" if name is None else f"<h2>{escape(str(name))}</h2>"
     return f'<section class="kc"><header>{title}<p>{summary}</p></header>\n{body}</section>\n'

@@ -26,8 +26,8 @@ def heat_map(document: Document) -> str:
     )
     return (
         '<details class="kc-heat" open><summary>Sentence scores</summary>'
-        "<p>For each noun, the chance in percent that its antecedent is in a sentence. [CLS] means "
-        f"none. A sentence is left out where all its scores round to 0.</p>{panels}</details>"
+        "<p>For each noun, the chance in percent that its antecedent is in a sentence. "
+        f"A sentence is left out where all its scores round to 0.</p>{panels}</details>"
     )
 
 
@@ -40,7 +40,7 @@ def _panel(
         f'<th scope="col"><small>{index}</small>{escape(excerpt(text, noun.head))}</th>'
         for index, noun in enumerate(nouns, first + 1)
     )
-    rows = [_row("[CLS]", [noun.none for noun in nouns])]
+    rows = [_row("No antecedent", [noun.none for noun in nouns])]
     for span in sorted(shown):
         label = f"<small>{numbers[span]}</small> {escape(excerpt(text, span))}"
         rows.append(_row(label, [column.get(span) for column in columns]))

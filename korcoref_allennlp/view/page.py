@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import TextIO
 
 from korcoref_allennlp.document import Document, Mention
+from korcoref_allennlp.view.edits import rewritten
 from korcoref_allennlp.view.frame import assets, framed, section
 from korcoref_allennlp.view.heat_map import heat_map
 from korcoref_allennlp.view.markup import (
@@ -55,7 +56,7 @@ def _section(document: Document) -> str:
     listing = f'<ol class="kc-entities" aria-label="Entities">{entities}</ol>' if names else ""
     body = f'<div class="kc-body"><div lang="ko">{pieces}</div>{listing}</div>'
     summary = f"Entities: {len(names):,} · Mentions: {len(marks):,}"
-    return section(document, summary, body + heat_map(document))
+    return section(document, summary, rewritten(document) + body + heat_map(document))
 
 
 def _mark(mention: Mention, names: list[str]) -> Mark:

@@ -8,10 +8,10 @@ from korcoref_allennlp.analysis.interfaces import complete
 from korcoref_allennlp.analysis.kiwi import KiwiAnalyzer
 from korcoref_allennlp.analysis.normalise import Normalised, normalise
 from korcoref_allennlp.analysis.passages import Cutter
-from korcoref_allennlp.analysis.speech import quotations
 from korcoref_allennlp.analysis.words import WordAnalyzer
 from korcoref_allennlp.decoding.joining import Joiner
 from korcoref_allennlp.document import Document, InputError
+from korcoref_allennlp.features.first_version import quotation_numbers
 
 PIECES = ["그는", "민준", "이", "했다.", " ", "\r\n", "\u3000", "\u200b", "한", "😀", "\ud83d", '"']
 TEXTS = st.lists(st.sampled_from([*PIECES, unicodedata.normalize("NFD", "한글")]), max_size=30).map(
@@ -67,7 +67,9 @@ def test_long_morphemes_count_as_several(lengths, overlap):
 def test_quotations_are_numbered(marks):
     text = "a {0}b c.{1} d\n{0}e{1}f".format(*marks)
     morphemes = WordAnalyzer().analyse(text).morphemes
-    numbers = dict(zip((m.form for m in morphemes), quotations(text, morphemes), strict=True))
+    numbers = dict(
+        zip((m.form for m in morphemes), quotation_numbers(text, morphemes), strict=True)
+    )
     assert [numbers[letter] for letter in "abcdef"] == [0, 1, 1, 0, 2, 0]
 
 

@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from korcoref_allennlp.analysis.pairs import string_relations
 
 from korcoref_allennlp.analysis.criteria import Criterion
 from korcoref_allennlp.decoding.clusters import link
 from korcoref_allennlp.decoding.spans import Option, best_options
 from korcoref_allennlp.document import Analysis, Document, Morpheme
+from korcoref_allennlp.features.pairs import string_relations
 
 
 def analysed(tagged):

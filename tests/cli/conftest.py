@@ -2,7 +2,6 @@ import pytest
 
 from korcoref_allennlp import Resolver
 from korcoref_allennlp.cli import main
-from korcoref_allennlp.integrations import batches
 
 
 @pytest.fixture
@@ -26,5 +25,5 @@ def run(capsys, tmp_path, monkeypatch):
 def resolve(run, archive, resolver, monkeypatch):
     """`resolve` with the loaded model, in batches of two."""
     monkeypatch.setattr(Resolver, "load", lambda *_, **__: resolver)
-    monkeypatch.setattr(batches, "MAX_DOCUMENTS", 2)
+    monkeypatch.setattr("korcoref_allennlp.resolver.BATCH_DOCUMENTS", 2)
     return lambda *arguments: run("resolve", "--model", archive, *arguments)

@@ -7,9 +7,9 @@ import pytest
 from allennlp.common import Params
 from allennlp.data import Batch, DatasetReader, Token, TokenIndexer, Tokenizer, Vocabulary
 from allennlp.data.data_loaders import MultiProcessDataLoader
-from korcoref_allennlp.data.names import swap_names
 
 import korcoref_allennlp.plugin  # noqa: F401
+from korcoref_allennlp.augmentation.name_swapping import swap_names
 from korcoref_allennlp.data.pieces import load_pieces
 from korcoref_allennlp.data.subwords import KorBertSubwords, PlainSubwords
 from korcoref_allennlp.data.tokens import as_korean
@@ -52,7 +52,7 @@ def test_kiwi_is_a_tokenizer():
 )
 def test_plain_subwords_know_their_characters(tmp_path, kind, surface, expected):
     subwords = PlainSubwords(tiny.build_encoder(tmp_path, kind), surface)
-    tokens, positions = subwords.split("그는 학교", morphemes("그는 학교"))
+    tokens, positions = subwords.split("그는 학교", as_korean(morphemes("그는 학교")))
     assert [token.text for token in tokens] == expected
     assert [(t.idx, t.idx_end) for t in tokens[1:-1]] == [(0, 1), (1, 2), (3, 4), (4, 5)]
     assert positions == [1, 2, 3]
@@ -65,7 +65,7 @@ def test_plain_subwords_know_their_characters(tmp_path, kind, surface, expected)
 def test_korbert_subwords_carry_their_tags(tmp_path):
     tiny.build_encoder(tmp_path, "korbert")
     subwords = KorBertSubwords(str(tmp_path / "vocab.korean_morp.list"))
-    tokens, _ = subwords.split("그는 학교", morphemes("그는 학교"))
+    tokens, _ = subwords.split("그는 학교", as_korean(morphemes("그는 학교")))
     assert [t.text for t in tokens] == ["[CLS]", "그/NP_", "는/JX_", "학", "교", "/NNG_", "[SEP]"]
     assert tokens[0].text_id == 2
 

@@ -23,7 +23,7 @@ def stored(archive, name):
 
 
 def weights(archive):
-    return Resolver.load(archive)._predictor._model.state_dict()
+    return Resolver.load(archive, runtime="torch")._pipeline.network.model.state_dict()
 
 
 def metrics(archive):
@@ -72,7 +72,7 @@ def test_settings_reach_every_part_that_needs_them():
 @pytest.mark.parametrize("named", ["", "type: 'korcoref',"])
 def test_a_models_metric_may_name_its_type(encoder, tmp_path, named):
     config = tiny.config("default", encoder, f"model+: {{metric: {{{named} match: 'exact'}}}}")
-    model = Resolver.load(tiny.train(config, tmp_path))._predictor._model
+    model = Resolver.load(tiny.train(config, tmp_path))._pipeline.network.model
     assert model._metric._scorer.match == "exact"
 
 
@@ -170,12 +170,12 @@ def test_a_student_learns_from_a_teacher_that_it_then_does_without(tmp_path, enc
 
 
 def test_a_packed_archive_is_smaller_and_keeps_its_weights(tmp_path, archive, monkeypatch):
-    from korcoref_allennlp.models import packing, storage
+    from korcoref_allennlp.training import packing
 
-    monkeypatch.setattr(storage, "_SMALLEST_PACKED", 1000)
+    monkeypatch.setattr("korcoref_allennlp.runtime.weights.SMALLEST_PACKED", 1000)
     packed = tmp_path / "packed.tar.gz"
     packing.pack(archive, packed)
-    assert len(stored(packed, "weights.th")) < len(stored(archive, "weights.th")) / 2
+    assert len(stored(packed, "weights.safetensors")) < len(stored(archive, "weights.th")) / 2
     torch.testing.assert_close(weights(packed), weights(archive), atol=0.02, rtol=0)
 
 

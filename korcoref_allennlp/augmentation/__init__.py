@@ -1,0 +1,1 @@
+"""Makes more training documents out of labelled ones."""
