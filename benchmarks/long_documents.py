@@ -25,7 +25,7 @@ def resolve(options: argparse.Namespace, characters: int) -> dict[str, Any]:
         "characters_per_second": round(characters / seconds),
         "loaded_mb": loaded,
         "peak_mb": measuring.peak_megabytes(),
-        "threads": measuring.use_threads(None),
+        "threads": options.threads,
     }
 
 

@@ -29,8 +29,10 @@ def parser(description: str | None) -> argparse.ArgumentParser:
     options.add_argument(
         "--model", type=Path, default=model_path(), help="default: the bundled one"
     )
-    options.add_argument("--precision", choices=("fp32", "auto"), help="default: the archive's")
-    options.add_argument("--threads", type=int, help="default: torch's")
+    options.add_argument(
+        "--precision", choices=("fp32", "auto", "int8"), help="default: the archive's"
+    )
+    options.add_argument("--threads", type=int, help="default: the runtime's")
     return options
 
 
@@ -40,18 +42,9 @@ def raw_documents(data: Path, name: str) -> list[Document]:
     return [Document(document.text, document.id, document.dtype) for document in gold]
 
 
-def use_threads(threads: int | None) -> int:
-    import torch
-
-    if threads:
-        torch.set_num_threads(threads)
-    return torch.get_num_threads()
-
-
 def warm_resolver(options: argparse.Namespace, dtype: str | None) -> Resolver:
     """The resolver after its first result, by when everything has loaded."""
-    use_threads(options.threads)
-    resolver = Resolver.load(options.model, precision=options.precision)
+    resolver = Resolver.load(options.model, precision=options.precision, threads=options.threads)
     resolver(SHORT_TEXT, dtype)
     return resolver
 

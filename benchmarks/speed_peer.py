@@ -29,7 +29,7 @@ def _instances(reader: SpanReader, documents: Sequence[Document]) -> list[Instan
     instances = [
         reader.passage_to_instance(passage)
         for document in documents
-        for passage in reader.passages(document, reader.analyse(document))
+        for passage in reader.preparation.passages(reader.preparation.analysed(document))
     ]
     for instance in instances:
         reader.apply_token_indexers(instance)

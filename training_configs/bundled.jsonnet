@@ -1,5 +1,5 @@
-// The second stage of the bundled model (`make model`). It starts from KORCOREF_ARCHIVE, which is
-// cpu.jsonnet trained on fiction, and goes on with every corpus together.
+// The model of release 0.1.0, which also learned from ECMT. It starts from KORCOREF_ARCHIVE, which
+// is cpu.jsonnet trained on fiction. `make model` builds the bundled one from bundled_*.jsonnet.
 local korcoref = import 'korcoref.libsonnet';
 local archive = std.extVar('KORCOREF_ARCHIVE');
 local wiki = korcoref.corpus('wiki');

@@ -1,6 +1,8 @@
 // Fine-tunes the bundled model on your own documents, in KORCOREF_TRAIN and KORCOREF_DEV.
 // Set KORCOREF_ARCHIVE to the output of `korcoref model-path`.
-(import 'bundled.jsonnet') {
+local korcoref = import 'korcoref.libsonnet';
+
+(import 'bundled.jsonnet') + korcoref.modern + {
   corpus:: { train: std.extVar('KORCOREF_TRAIN'), dev: std.extVar('KORCOREF_DEV') },
   epochs:: 5,
   encoder_lr:: 3e-5,

@@ -109,7 +109,7 @@ class Cutter:
         end = max(self._offset(last), *(morpheme.end for morpheme in morphemes))
 
         def shifted(spans: Sequence[_Spanned]) -> tuple[_Spanned, ...]:
-            return tuple(s._make((s.start - start, s.end - start, *s[2:])) for s in spans)
+            return tuple(s._replace(start=s.start - start, end=s.end - start) for s in spans)
 
         def layer(spans: tuple[Labelled, ...] | None) -> tuple[Labelled, ...] | None:
             if spans is None:

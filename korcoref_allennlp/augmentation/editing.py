@@ -113,7 +113,8 @@ def add_noise(document: Document, chance: Random) -> Document:
     """Adds glosses, marks, bullets, emphasis or hard wraps."""
     if document.analysis != Analysis():
         return document
-    text, insertions = document.text, {}
+    text = document.text
+    insertions: dict[int, str] = {}
     for start, end in (group[0] for group in document.groups):
         if chance.random() < 0.2:
             opening, closing = chance.choice(

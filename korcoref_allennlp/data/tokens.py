@@ -14,10 +14,10 @@ class _Wrapped(Token):
     __slots__ = ("korean",)
 
     def __init__(self, korean: KoreanToken) -> None:
-        super().__init__(korean.text, text_id=korean.text_id)
-        if not korean.special:
-            self.idx, self.idx_end = korean.idx, korean.idx_end
-            self.tag_, self.dep_, self.ent_type_ = korean.tag_, korean.dep_, korean.ent_type_
+        known = () if korean.special else ("idx", "idx_end", "tag_", "dep_", "ent_type_")
+        super().__init__(
+            korean.text, text_id=korean.text_id, **{k: getattr(korean, k) for k in known}
+        )
         self.korean = korean
 
 

@@ -39,7 +39,9 @@ class _Traced(torch.nn.Module):
 def _trace(model: Any, step: Callable[[Tensors], Tensors], inputs: Tensors) -> onnx.ModelProto:
     outputs, graph = step(inputs), io.BytesIO()
     # The first axis is the batch of one. Lengths come next, and then fixed sizes.
-    lengths = {name: (1, 2) if name in ("pairs", "scores") else (1,) for name in inputs}
+    lengths: dict[str, tuple[int, ...]] = {
+        name: (1, 2) if name in ("pairs", "scores") else (1,) for name in inputs
+    }
     lengths |= {name: tuple(range(1, output.dim())) for name, output in outputs.items()}
     options: dict[str, Any] = {"dynamo": False} if torch.__version__ >= "2.6" else {}
     with warnings.catch_warnings():

@@ -11,6 +11,6 @@ from korcoref_allennlp.formats.source import Losses
 
 @writes("html", ".html", ".htm")
 def render(documents: Iterable[Document], losses: Losses) -> Iterator[str]:
-    from korcoref_allennlp.view import render_page  # here, since it brings SciPy with it
+    from korcoref_allennlp.view import render_page  # here, to keep other commands' start short
 
     return render_page(documents)

@@ -59,14 +59,20 @@ def as_state(weights: Weights) -> dict[str, torch.Tensor]:
 def load_initial_weights(model: Model, archive: str | None) -> None:
     """Starts from an archive of the same model. The result loads without that archive.
 
-    Tables that grew with the vocabulary or the features keep their new rows.
+    Tables that grew with the vocabulary or the features keep their new rows. A model of an earlier
+    version of the features leaves out what it has no use for.
     """
     if archive is None or is_archive(model.serialization_dir):
         return
-    weights = as_state(stored_weights(Archive.read(Path(archive)).files))
-    for name, own in model.state_dict().items():
+    weights, state = as_state(stored_weights(Archive.read(Path(archive)).files)), model.state_dict()
+    weights = {
+        name: w for name, w in weights.items() if not name.startswith("traits.") or name in state
+    }
+    for name, own in state.items():
         if name.startswith("traits."):
             weights.setdefault(name, own)
+        if "._table." in name and name in weights:
+            weights[name] = weights[name][: len(own)]
         if ("token_embedder_" in name or "._table." in name) and name in weights and own.dim() == 2:
             weights[name] = torch.cat([weights[name], own[len(weights[name]) :]])
     model.load_state_dict(weights)

@@ -57,8 +57,9 @@ def point(
         all_scores = scorer(sources, targets, tokens, own) + (0 if bias is None else bias)
         scores = all_scores.gather(2, positions)
         chosen = torch.where(choices < 0, choices[..., :1], choices)
-        closed = (~everywhere).unsqueeze(1).repeat(1, nouns, 1).scatter(2, chosen, True)
-        elsewhere = all_scores.masked_fill(closed, IMPOSSIBLE).logsumexp(-1, keepdim=True)
+        others = all_scores.masked_fill(~everywhere.unsqueeze(1), IMPOSSIBLE)
+        others = others.scatter(2, chosen, torch.full_like(scores, IMPOSSIBLE))
+        elsewhere = others.logsumexp(-1, keepdim=True)
     return Pointer(scores.masked_fill(choices < 0, IMPOSSIBLE), elsewhere)
 
 

@@ -83,7 +83,7 @@ def load_network(
     threads: int | None = None,
 ) -> TorchNetwork:
     number, config = _cuda_device(device), archive.json(CONFIG)
-    guard = patch.object(Registrable, "resolve_class_name", classmethod(_known_class))
+    guard: Any = patch.object(Registrable, "resolve_class_name", classmethod(_known_class))
     with _LOADING, guard, TemporaryDirectory() as folder:
         archive.unpack(Path(folder))
         try:

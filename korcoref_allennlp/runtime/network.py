@@ -14,7 +14,7 @@ from korcoref_allennlp.features.preparation import Preparation
 class Network(Protocol):
     runtime: str
     preparation: Preparation
-    features: Mapping[str, tuple[Feature, Ids]]
+    features: dict[str, tuple[Feature, Ids]]
     # Whether it gives clusters, can link mentions that the input brings, and does so by default.
     links_mentions: bool
     links_given_mentions: bool

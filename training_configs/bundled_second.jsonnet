@@ -1,0 +1,19 @@
+// The second stage of the bundled model: version 2 of the features, on the fully labelled part of
+// the corpus in KORCOREF_MODERN. It starts from KORCOREF_ARCHIVE.
+local korcoref = import 'korcoref.libsonnet';
+local archive = std.extVar('KORCOREF_ARCHIVE');
+local modern(name) = { path: std.extVar('KORCOREF_MODERN') + '/' + name + '.jsonl' };
+
+(import 'bundled_first.jsonnet') + korcoref.modern + {
+  corpus:: {
+    train: [
+      modern('train') { hide_dtype: 0.8 },
+      modern('written-train') { hide_dtype: 0.8 },
+    ],
+    dev: [modern('dev') { hide_dtype: 1 }],
+  },
+  encoder_options+:: { precision: 'auto' },
+  vocabulary: { type: 'extend', directory: archive },
+  model+: { initial_weights: archive },
+  trainer+: { num_gradient_accumulation_steps: 2, checkpointer+: { save_every_num_seconds: 600 } },
+}
