@@ -1,7 +1,7 @@
 """Start, speed and memory beside release 0.1.0, in one run, each in a fresh process.
 
-The rows are 0.1.0 on torch, its weights on ONNX Runtime, and `--model` on ONNX Runtime. It needs the
-git history. The last line printed is JSON.
+The rows are 0.1.0 on torch, its weights on ONNX Runtime, and `--model` on ONNX Runtime. It needs
+the git history. The last line printed is JSON.
 """
 
 from __future__ import annotations

@@ -60,7 +60,9 @@ def restore(texts: Iterator[tuple[str, str]]) -> tuple[dict[str, list[Record]], 
             continue
         dtype = _DTYPES.get(record["id"].partition("-")[0])
         kept = {key: value for key, value in record.items() if key not in ("length", "sha256")}
-        splits[split].append({"dtype": dtype, "singletons": False, **kept})
+        # In a partial document every reference is marked, so an unmarked one is none.
+        partial = {"partial": "references"} if record.get("partial") else {}
+        splits[split].append({"dtype": dtype, "singletons": False, **kept, **partial})
     return splits, missing
 
 

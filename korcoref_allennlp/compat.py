@@ -41,3 +41,21 @@ def repair_allennlp() -> None:
         return get_tokenizer(model_name, **kwargs)
 
     cached_transformers.get_tokenizer = without_special_tokens
+    _repair_spawning()
+
+
+def _repair_spawning() -> None:
+    """A data loader hands its workers tqdm's lock, which is made for forking alone."""
+    from allennlp.common import Tqdm
+    from allennlp.data.data_loaders import MultiProcessDataLoader
+
+    def with_own_lock(start: Any) -> Any:
+        def started(loader: Any, queue: Any, context: Any) -> Any:
+            if loader.start_method != "fork":
+                Tqdm.set_lock(context.RLock())
+            return start(loader, queue, context)
+
+        return started
+
+    for name in ("_start_instance_workers", "_start_batch_workers"):
+        setattr(MultiProcessDataLoader, name, with_own_lock(getattr(MultiProcessDataLoader, name)))

@@ -13,3 +13,6 @@ for _name in ("data", "modules", "models", "predictors"):
     _package = import_module(f"korcoref_allennlp.{_name}")
     for _module in walk_packages(_package.__path__, f"{_package.__name__}."):
         import_module(_module.name)
+
+# Exported archives name their reader by this path.
+PointerReader = import_module("korcoref_allennlp.data.reader").PointerReader

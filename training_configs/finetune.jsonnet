@@ -4,6 +4,10 @@ local korcoref = import 'korcoref.libsonnet';
 
 (import 'bundled.jsonnet') + korcoref.modern + {
   corpus:: { train: std.extVar('KORCOREF_TRAIN'), dev: std.extVar('KORCOREF_DEV') },
+  // The archive holds its tokenizer and its encoder, so nothing is downloaded.
+  local stored = { archive: std.extVar('KORCOREF_ARCHIVE') },
+  reader+:: { subwords+: stored },
+  encoder_options+:: stored,
   epochs:: 5,
   encoder_lr:: 3e-5,
   lr:: 3e-4,

@@ -3,6 +3,27 @@
 local optional(condition, value) = if condition then value else null;
 local corpus_file(name) = std.extVar('KORCOREF_DATA') + '/' + name;
 
+// Jsonnet would ignore a misspelled setting. A config may have hidden fields of its own, so only
+// one that is a letter away from a setting, or is another common name for one, is refused.
+local settings = [
+  'activations', 'all_morphemes', 'augmentation', 'batch_size', 'biaffine_dim', 'corpus', 'criterion',
+  'dropout', 'embedding_dim', 'encoder', 'encoder_lr', 'encoder_options', 'epochs', 'feature_dim',
+  'features', 'hidden_dim', 'hidden_dims', 'layers', 'lr', 'max_pieces', 'optimizer', 'pretrained_file',
+  'reader_options', 'scorer', 'seed', 'sentence_module', 'surface', 'two_sentences', 'upper_layers', 'window',
+];
+local synonyms = { learning_rate: 'lr', num_epochs: 'epochs', n_epochs: 'epochs', num_layers: 'layers' };
+local near(name) =
+  local lower = std.asciiLower(name), length = std.length(name);
+  std.set([lower] + if length < 4 then [] else [lower[:i] + lower[i + 1:] for i in std.range(0, length - 1)]);
+local meant(name) =
+  if std.objectHas(synonyms, name) then [synonyms[name]]
+  else [setting for setting in settings if std.setInter(near(setting), near(name)) != []];
+local checked = {
+  local hidden = std.setDiff(std.objectFieldsAll(self), std.objectFields(self)),
+  local wrong = [name for name in hidden if !std.member(settings, name) && meant(name) != []],
+  assert wrong == [] : 'there is no setting %s: did you mean %s?' % [wrong[0], meant(wrong[0])[0]],
+};
+
 {
   optional:: optional,
   corpus_file:: corpus_file,
@@ -39,7 +60,7 @@ local corpus_file(name) = std.extVar('KORCOREF_DATA') + '/' + name;
   },
 
   // A pretrained encoder and the input features, with their reader and trainer.
-  transformer:: {
+  transformer:: checked {
     local config = self,
     local has(feature) = std.member(config.features, feature),
     local korbert = std.objectHas(config.encoder, 'vocabulary'),
@@ -221,7 +242,7 @@ local corpus_file(name) = std.extVar('KORCOREF_DATA') + '/' + name;
   },
 
   // Park et al. 2017, with the best settings of Tables 4 to 10.
-  published_detector:: {
+  published_detector:: checked {
     local config = self,
 
     corpus:: $.corpus(std.extVar('KORCOREF_CORPUS')),

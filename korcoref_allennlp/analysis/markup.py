@@ -11,11 +11,16 @@ import re
 from korcoref_allennlp.analysis.wrapping import HIDDEN, unwrapped
 
 _BLOCKS = "p|br|div|li|ul|ol|h[1-6]|tr|td|th|table|tbody|thead|blockquote|section|article|hr"
+_BLOCKS += (
+    "|html|body|main|header|footer|nav|aside|figure|figcaption|title|head|meta|link|pre|d[ltd]"
+)
 _INLINE = "a|b|i|u|s|em|strong|span|font|sup|sub|small|mark|code|img|abbr|cite|del|ins"
-_ATTRIBUTES = r"""(?:\s+[\w:-]+=(?:"[^"<>]*"|'[^'<>]*'|[^\s<>]+)){0,30}\s*/?"""
+_ATTRIBUTES = r"""(?:\s+[\w:-]+=(?:"[^"<>]*"|'[^'<>]*'|[^\s<>"']+)){0,30}\s*/?"""
 _EMOJI = "\u2600-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff"
 _MARKUP = re.compile(
-    rf"(?P<block></?(?i:{_BLOCKS}){_ATTRIBUTES}>)"
+    # What a browser does not show. Each stops at the next of its kind, to keep the search linear.
+    r"(?is:<(script|style)\b(?:(?!<\1\b).)*?</\1>|<!--(?:(?!<!--).)*?-->|<!doctype[^<>]*>)"
+    rf"|(?P<block></?(?i:{_BLOCKS}){_ATTRIBUTES}>)"
     rf"|</?(?i:{_INLINE}){_ATTRIBUTES}>"
     r"|(?P<reference>&(?:[a-zA-Z]{2,8}|#\d{1,6}|#x[\da-fA-F]{1,5});)"
     # Headings, quoted blocks and bullets. Rings may mask a name, as in ○○씨.

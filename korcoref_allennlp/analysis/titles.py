@@ -44,12 +44,10 @@ def is_office(word: str) -> bool:
 
 
 # Read by the rewriter: also the roles and the kin that stand beside a name.
-ALL = (
-    HONORIFICS
-    | _FURTHER
-    | _words(
-        """학생 선배 후배 왕 국왕 여왕 황제 왕자 공주 정치인 학자 과학자 수학자 철학자 작곡가 주인 친구
-    동생 형 누나 언니 오빠 아들 딸 아내 남편 아버지 어머니 할아버지 할머니 아저씨 아주머니 삼촌
-    이모 고모 제자 스승 동료 조카 손자 손녀 사위 며느리 부인 장남 장녀 막내 기업인 경찰관 운전사"""
-    )
+_ROLES = _words(
+    """학생 선배 후배 왕 국왕 여왕 황제 왕자 공주 정치인 학자 과학자 수학자 철학자 작곡가 주인
+    친구 동생 형 누나 언니 오빠 아들 딸 아내 남편 아버지 어머니 할아버지 할머니 아저씨
+    아주머니 삼촌 이모 고모 제자 스승 동료 조카 손자 손녀 사위 며느리 부인 장남 장녀 막내
+    기업인 경찰관 운전사"""
 )
+ALL = HONORIFICS | _FURTHER | _ROLES

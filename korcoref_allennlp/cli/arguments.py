@@ -35,6 +35,10 @@ def parse(argv: Sequence[str] | None) -> Namespace:
     export = command("export", "add to an archive what the ONNX runtime needs")
     export.add_argument("archive", metavar="ARCHIVE", help="a model.tar.gz or a training folder")
     export.add_argument("-o", "--output", metavar="OUT", required=True, help="the new archive")
+    export.add_argument(
+        "--pack", action="store_true", help="store weights as int8, a quarter the size"
+    )
+    _add_finetuning(command("finetune", "train the bundled model further on your own documents"))
     command("model-path", "print the bundled archive's path, for allennlp predict")
     command("configs", "copy the training configs into a folder").add_argument(
         "folder", metavar="FOLDER", nargs="?", default="training_configs", help="(%(default)s)"
@@ -47,6 +51,8 @@ def parse(argv: Sequence[str] | None) -> Namespace:
         convert.error("give --to, or an output file whose name tells the format")
     if arguments.command == "resolve":
         arguments.to = arguments.to or "jsonl"
+        if arguments.resume and not formats.WRITERS[arguments.to].resumes:
+            resolve.error(f"{arguments.to} cannot be resumed: write jsonl, and convert that")
         if arguments.sentence_scores and arguments.to not in ("jsonl", "html"):
             resolve.error(f"--sentence-scores needs jsonl or html output, not {arguments.to}")
     return arguments
@@ -76,6 +82,8 @@ def _add_files(parser: ArgumentParser) -> None:
         help="%(choices)s (by OUT's name)",
     )
     _add_reading(parser)
+    add("--text-field", metavar="NAME", help="the column or JSON field that has the text (text)")
+    add("--id-field", metavar="NAME", help="the one that has the id (id, or else the position)")
     add("--skip-errors", action="store_true", help="go on past bad documents, naming each")
 
 
@@ -151,6 +159,21 @@ def _add_rewriting(parser: ArgumentParser) -> None:
         help="a line for each entity: its name, then others after tabs or |",
     )
     add("--keep-quotations", action="store_true", help="leave direct quotations unchanged")
+
+
+def _add_finetuning(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("train", metavar="TRAIN", help="labelled documents to learn from")
+    add("dev", metavar="DEV", help="others, which choose the epoch and give the scores")
+    add("-o", "--output", metavar="OUT", required=True, help="the new archive")
+    add("--model", metavar="ARCHIVE", help="the one to start from (the bundled one)")
+    add("--epochs", metavar="N", type=int, default=3, help="(%(default)s)")
+    add(
+        "--partial",
+        action="store_true",
+        help="TRAIN marks only some entities: the rest teaches nothing",
+    )
+    _add_reading(parser)
 
 
 def _add_scoring(parser: ArgumentParser) -> None:

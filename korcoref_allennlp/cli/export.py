@@ -14,7 +14,8 @@ def run(arguments: Namespace) -> None:
     require_allennlp("Exporting")
     import_module("korcoref_allennlp.plugin")
     from korcoref_allennlp.export.exporting import export
+    from korcoref_allennlp.training.packing import packed_archive
 
-    archive, difference = export(source)
+    archive, difference = export(packed_archive(source) if arguments.pack else source)
     archive.write(Path(arguments.output))
     say(f"wrote {arguments.output}. Its probabilities are within {difference:.0e} of torch's")

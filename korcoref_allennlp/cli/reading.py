@@ -21,7 +21,13 @@ class Reading:
         # A file may replace itself. In a folder, each run would read the last one's output again.
         output = arguments.output if Path(arguments.input).is_dir() else None
         rest = formats.read(
-            arguments.input, arguments.format, arguments.encoding, on_error, output=output
+            arguments.input,
+            arguments.format,
+            arguments.encoding,
+            on_error,
+            output=output,
+            text_field=arguments.text_field,
+            id_field=arguments.id_field,
         )
         first = list(islice(rest, 1))
         self.require(len(first))

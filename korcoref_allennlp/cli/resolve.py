@@ -53,7 +53,12 @@ def run(arguments: Namespace) -> None:
         if not journal.started:
             output.clear()
         documents = _documents(results, journal, reading)
-        formats.write(progress(documents, journal.documents), output.stream, arguments.to)
+        formats.write(
+            progress(documents, journal.documents),
+            output.stream,
+            arguments.to,
+            journal.documents > 0,
+        )
 
 
 def _documents(results: Iterable[Batch], journal: Journal, reading: Reading) -> Iterator[Document]:

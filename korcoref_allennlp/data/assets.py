@@ -10,7 +10,13 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
-from korcoref_allennlp.runtime.archive import RELEASE, SAFE_WEIGHTS, TORCH_WEIGHTS, release_record
+from korcoref_allennlp.runtime.archive import (
+    RELEASE,
+    SAFE_WEIGHTS,
+    TORCH_WEIGHTS,
+    Archive,
+    release_record,
+)
 
 FOLDER = "korcoref"
 
@@ -45,6 +51,13 @@ def asset(
     if serialization_dir is None:
         return fetch()
     return asset_path(serialization_dir, name, source, fetch).read_bytes()
+
+
+def from_archive(archive: str, name: str) -> bytes:
+    """The copy that another archive stores."""
+    source = Archive.read(Path(archive))
+    stored = (path for path in source.files if path.startswith(FOLDER) and path.endswith(name))
+    return source.file(next(stored, name))
 
 
 def is_archive(serialization_dir: str | None) -> bool:

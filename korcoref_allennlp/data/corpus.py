@@ -42,6 +42,10 @@ class Corpus(FromParams):
     noise: float = 0.0
     # Keeps about this share of the documents. A larger share holds a smaller one.
     share: float = 1.0
+    # Say of every document what its fields of these names would: that unmarked phrases teach
+    # nothing, and that names which occur once are not marked.
+    partial: bool = False
+    singletons: bool = True
 
     def documents(self) -> Iterator[Document]:
         chance = random.Random(self.seed)
@@ -50,6 +54,9 @@ class Corpus(FromParams):
                 continue
             if random.Random(str(document.id)).random() >= self.share:
                 continue
+            labelling = {"partial": True} if self.partial else {}
+            labelling |= {} if self.singletons else {"singletons": False}
+            document = replace(document, extra={**document.extra, **labelling})
             for _ in range(self.copies):
                 hidden = chance.random() < self.hide_dtype
                 copy = replace(document, dtype=None if hidden else document.dtype or self.dtype)

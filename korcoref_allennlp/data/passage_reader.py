@@ -33,6 +33,9 @@ class PassageReader(DatasetReader):
     With `whole_documents`, the metric joins each document's passages, and scores its edits too.
     """
 
+    # A predictor's own copy gives whole documents, which need no labels.
+    for_prediction = False
+
     def __init__(
         self,
         token_indexers: Optional[dict[str, TokenIndexer]] = None,
@@ -107,6 +110,10 @@ class PassageReader(DatasetReader):
                 field.token_indexers = self.token_indexers
 
     def _read(self, file_path: Any) -> Iterator[Instance]:
+        if self.for_prediction:
+            for corpus in corpora(file_path, self._corpus_defaults):
+                yield from (Instance({"source": MetadataField(d)}) for d in corpus.documents())
+            return
         reach: Counter[str] = Counter()
         for passage, source, weight in self._own_passages(file_path):
             instance = self.passage_to_instance(

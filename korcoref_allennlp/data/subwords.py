@@ -5,7 +5,7 @@ from typing import Optional
 
 from allennlp.common import Registrable
 
-from korcoref_allennlp.data.assets import asset
+from korcoref_allennlp.data.assets import asset, from_archive
 from korcoref_allennlp.data.pieces import load_pieces
 from korcoref_allennlp.features.subwords import KorBertSplitter, PlainSplitter, Splitter
 
@@ -16,7 +16,10 @@ class Subwords(Splitter, Registrable):
 
 @Subwords.register("korcoref_plain")
 class PlainSubwords(PlainSplitter, Subwords):
-    """`max_pieces` prunes the vocabulary, and must equal the embedder's."""
+    """`max_pieces` prunes the vocabulary, and must equal the embedder's.
+
+    With `archive`, the tokenizer is that archive's, and nothing is downloaded.
+    """
 
     def __init__(
         self,
@@ -24,12 +27,17 @@ class PlainSubwords(PlainSplitter, Subwords):
         surface: bool = False,
         max_pieces: Optional[int] = None,
         serialization_dir: Optional[str] = None,
+        archive: Optional[str] = None,
     ) -> None:
         stored = asset(
             serialization_dir,
             "tokenizer.json",
             f"{model_name} {max_pieces}",
-            lambda: load_pieces(model_name, max_pieces)[0].encode(),
+            lambda: (
+                from_archive(archive, "tokenizer.json")
+                if archive
+                else load_pieces(model_name, max_pieces)[0].encode()
+            ),
         )
         super().__init__(stored, surface)
 

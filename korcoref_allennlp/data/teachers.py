@@ -6,10 +6,12 @@ from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
+import torch
 from allennlp.common.checks import ConfigurationError
-from allennlp.models.archival import Archive, load_archive
+from allennlp.models.archival import load_archive
 
 from korcoref_allennlp.analysis.passages import Passage
+from korcoref_allennlp.runtime.torch_network import TorchNetwork
 
 
 class Teachers:
@@ -19,28 +21,25 @@ class Teachers:
         self._paths = archives
 
     @cached_property
-    def _archives(self) -> list[Archive]:
-        archives = [load_archive(path) for path in self._paths]
-        for archive in archives:
-            archive.model.eval()
-        return archives
+    def _networks(self) -> list[TorchNetwork]:
+        archives = map(load_archive, self._paths)
+        return [TorchNetwork(a.model.eval(), a.validation_dataset_reader) for a in archives]
 
     def arrays(self, passage: Passage, shape: Sequence[int]) -> dict[str, np.ndarray]:
         """`shape` is the student's (candidates, max_mention)."""
         candidates, width = shape
         starts, antecedents = [], []
-        for path, archive in zip(self._paths, self._archives, strict=True):
-            reader = archive.validation_dataset_reader
-            instance = reader.passage_to_instance(passage)
-            if instance["starts"].tensor.shape != shape:
+        for path, network in zip(self._paths, self._networks, strict=True):
+            tensors = network.tensors([passage])
+            if tensors["starts"].shape[1:] != shape:
                 raise ConfigurationError(
                     f"{path} must have the student's candidates and max_mention"
                 )
-            reader.apply_token_indexers(instance)
-            output = archive.model.forward_on_instance(instance)
-            starts.append(output["start_log_probs"][:candidates, : width + 1])
-            antecedents.append(output["antecedent_log_probs"][:candidates, : candidates + 1])
+            with torch.no_grad():
+                output = network.model(**tensors)
+            starts.append(output["start_log_probs"][0, :candidates, : width + 1])
+            antecedents.append(output["antecedent_log_probs"][0, :candidates, : candidates + 1])
         return {
-            "teacher_starts": np.exp(starts).mean(0),
-            "teacher_antecedents": np.exp(antecedents).mean(0),
+            "teacher_starts": torch.stack(starts).exp().mean(0).cpu().numpy(),
+            "teacher_antecedents": torch.stack(antecedents).exp().mean(0).cpu().numpy(),
         }

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 import onnx
@@ -58,12 +59,19 @@ class _Rewriter:
             if node.op_type == "Transpose" and node.input[0] in self.stored
             if list(node.attribute[0].ints) == [1, 0]
         }
+        # A slice of a stored weight is one of an SRU's matrices.
+        parts = defaultdict(list)
+        for node in traced.graph.node:
+            if node.op_type == "Slice" and ".rnn_lst." in self.stored.get(node.input[0], ""):
+                parts[self.stored[node.input[0]]].append(node.output[0])
+        for name, outputs in parts.items():
+            self._transposes |= {o: f"{name}/{i}/{len(outputs)}" for i, o in enumerate(outputs)}
 
     def nodes(self, node: NodeProto) -> Iterator[NodeProto]:
         first, second = [*node.input, "", ""][:2]
         if node.op_type == "Recurrence":
             yield from _recurrence(node)
-        elif node.op_type == "Transpose" and node.output[0] in self._transposes:
+        elif node.output[0] in self._transposes:
             return
         elif node.op_type == "MatMul" and self._int8 and second in self._transposes:
             forms = (
@@ -100,7 +108,7 @@ def finished(traced: onnx.ModelProto, weights: Weights, int8: bool) -> tuple[byt
     nodes = [new for node in traced.graph.node for new in rewriter.nodes(node)]
     bodies = (node for scan in nodes for attribute in scan.attribute for node in attribute.g.node)
     used = {name for node in [*nodes, *bodies] for name in node.input}
-    needed = sorted(name for name in used if name.rpartition(":")[0] in weights)
+    needed = sorted(name for name in used if name.rpartition(":")[0].partition("/")[0] in weights)
     initializers = [t for t in traced.graph.initializer if t.name not in rewriter.stored]
     for name in needed:
         array = in_form(weights, name)

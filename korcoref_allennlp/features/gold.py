@@ -53,11 +53,15 @@ def gold_arrays(
             found = predicates.get(bisect_left(ends, item.end))
             if found is not None and item.role == "subject":
                 starts[found, 0], entities[found] = True, entity_of[item.antecedent]
-        arrays["gold_weights"] = _weights(layout, starts, reference_weight)
+        arrays["gold_weights"] = _weights(layout, starts, entities, reference_weight)
+    elif passage.document.extra.get("partial") is True:
+        raise passage.document.error("partial labels need version 2 of the features")
     return arrays
 
 
-def _weights(layout: Layout, starts: np.ndarray, reference_weight: float) -> np.ndarray:
+def _weights(
+    layout: Layout, starts: np.ndarray, entities: np.ndarray, reference_weight: float
+) -> np.ndarray:
     """Shape: (candidates, 2), for the antecedent and the start. A corpus teaches what it knows."""
     document = layout.passage.document
     labelled = starts.any(1)
@@ -69,8 +73,12 @@ def _weights(layout: Layout, starts: np.ndarray, reference_weight: float) -> np.
         head = layout.candidates[row].head
         inside[head - distance : head + 1] = True
     unmarked = ~labelled & ~inside[[candidate.head for candidate in layout.candidates]]
-    if document.extra.get("partial") is True:
+    if document.extra.get("partial") == "references":
         weights[unmarked & ~references] = 0
+    elif document.extra.get("partial") is True:
+        weights[~labelled] = 0
+        # An entity's first marked mention may have an antecedent that is not marked.
+        weights[np.unique(entities, return_index=True)[1], 0] = 0
     if document.extra.get("singletons") is False:
         names = np.array([item.form is Form.NAME for item in layout.traits], dtype=bool)
         weights[unmarked & names, 1] = 0

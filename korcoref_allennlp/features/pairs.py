@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from itertools import pairwise
+from itertools import chain, count, pairwise
 
 import numpy as np
 
@@ -17,15 +17,16 @@ SENTENCE_DISTANCES = (1, 2, 3, 4, 5, 8, 12, 20, 32)
 
 
 def ids(values: Iterable[str]) -> np.ndarray:
-    known: dict[str, int] = {}
-    return np.array([known.setdefault(value, len(known)) for value in values], dtype=np.int64)
+    listed = list(values)
+    known = dict(zip(dict.fromkeys(listed), count()))
+    return np.fromiter(map(known.__getitem__, listed), np.int64, len(listed))
 
 
 def _share(strings: Sequence[str], parts: Callable[[str], Iterable[str]]) -> np.ndarray:
     """`[a, b]` is the fraction of the parts of `a` that `b` has too."""
     sets = [set(parts(string)) for string in strings]
     sizes = np.array([len(found) for found in sets])
-    columns = ids(part for found in sets for part in found)
+    columns = ids(chain.from_iterable(sets))
     rows = np.repeat(np.arange(len(strings)), sizes)
     # Each string is paired with every holder of each of its parts. A dense product is slower.
     holders, totals = rows[np.argsort(columns, kind="stable")], np.bincount(columns)

@@ -25,6 +25,8 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 _INSIDE_SYLLABLE = re.compile("(?<=[\u1100-\u11ff])[\u1160-\u11ff]")
 _CUT_SYLLABLES = "mentions that cut a decomposed syllable (were offsets counted on composed text?)"
 
+_WITH_FIELDS = ("csv", "json", "jsonl", "label-studio", "parquet", "tsv")
+
 for _module in iter_modules(__path__, f"{__name__}."):
     import_module(_module.name)
 
@@ -36,6 +38,8 @@ def read(
     on_error: Callable[[InputError], None] | None = None,
     file_tags: bool = False,
     output: str | Path | None = None,
+    text_field: str | None = None,
+    id_field: str | None = None,
 ) -> Iterator[Document]:
     """Stream the documents of a file, a folder, or standard input ("-").
 
@@ -52,15 +56,20 @@ def read(
     format, files = find_files(path, format, READERS)
     if output and Path(output).resolve() in {file.resolve() for file, _ in files if file}:
         raise InputError("the output is one of the files being read: name another", str(output))
+    if (text_field or id_field) and format not in _WITH_FIELDS:
+        raise InputError(f"{format} has no fields to name. These do: {', '.join(_WITH_FIELDS)}")
     losses: Losses = Counter()
 
     def documents() -> Iterator[Document]:
+        ids: set[int] = set()
         for file, name in files:
-            source = Source(file, name, encoding, file_tags, losses)
+            source = Source(file, name, encoding, file_tags, losses, text_field, id_field)
             result = None
             for result in _results(READERS[format], source):
                 if isinstance(result, Document):
                     losses[_CUT_SYLLABLES] += _cut_syllables(result)
+                    losses["documents with an earlier one's id"] += hash(str(result.id)) in ids
+                    ids.add(hash(str(result.id)))
                     yield result
                 elif on_error is None:
                     raise result
@@ -72,13 +81,22 @@ def read(
     return documents()
 
 
-def write(documents: Iterable[Document], stream: TextIO, format: str) -> None:
-    """Write and flush each document as it arrives. Open `stream` with `newline=""`."""
+def write(
+    documents: Iterable[Document], stream: TextIO, format: str, continued: bool = False
+) -> None:
+    """Write and flush each document as it arrives. Open `stream` with `newline=""`.
+
+    `continued` says that the stream holds documents already.
+    """
     losses: Losses = Counter()
-    for piece in _row(WRITERS, format).render(documents, losses):
-        piece, replaced = _SURROGATE.subn("\ufffd", piece)
-        losses["lone surrogates written as U+FFFD"] += replaced
-        stream.write(piece)
+    writer = _row(WRITERS, format)
+    for piece in writer.render(documents, losses, *([continued] if writer.continues else [])):
+        if isinstance(piece, bytes):
+            stream.buffer.write(piece)
+        else:
+            piece, replaced = _SURROGATE.subn("\ufffd", piece)
+            losses["lone surrogates written as U+FFFD"] += replaced
+            stream.write(piece)
         stream.flush()
     _warn(f"Writing {format}", losses)
 

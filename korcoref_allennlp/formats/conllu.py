@@ -13,9 +13,11 @@ from korcoref_allennlp.document import (
     InputError,
     Labelled,
     Morpheme,
+    Omitted,
     Span,
 )
-from korcoref_allennlp.formats.conllu_table import COMMENT, comments, parse_table
+from korcoref_allennlp.formats.conllu_omitted import omitted_at
+from korcoref_allennlp.formats.conllu_table import COMMENT, STAND_INS, comments, parse_table
 from korcoref_allennlp.formats.layers import place_morphemes
 from korcoref_allennlp.formats.registry import reads
 from korcoref_allennlp.formats.source import Line, Losses, Result, Source, distinct
@@ -75,14 +77,16 @@ def _document(source: Source, lines: list[Line], position: int, fields: str | No
     brackets = list(_brackets(table, origins, fields or "eid-etype-head-other", source.losses))
     if fields is None and not brackets:
         return document
-    return document.with_clusters(*_mentions(table, brackets, source.losses))
+    groups, details, omitted = _mentions(table, brackets, source.losses)
+    document = document.with_clusters(groups, details)
+    return document.with_omitted(omitted if omitted or "omitted" in header else None)
 
 
 def _brackets(table: Table, origins: list[str], fields: str, losses: Losses) -> Iterator[Bracket]:
     rows = ((i, line.split("\t")) for i, line in enumerate(table.lines) if line[:1].isdigit())
     for node, (index, row) in enumerate((i, row) for i, row in rows if "-" not in row[0]):
         misc, origin = attributes(row[9]), origins[index]
-        losses["empty nodes left out"] += "." in row[0]
+        losses["empty nodes left out"] += "." in row[0] and "Entity" not in misc
         for name in misc:
             if name in _LINKS:
                 losses[f"{_LINKS[name]} left out"] += misc[name].count("<")
@@ -104,10 +108,11 @@ def _brackets(table: Table, origins: list[str], fields: str, losses: Losses) -> 
 
 def _mentions(
     table: Table, brackets: list[Bracket], losses: Losses
-) -> tuple[list[list[Span]], dict[Span, Detail]]:
+) -> tuple[list[list[Span]], dict[Span, Detail], list[Omitted]]:
     spans = {word.node: (word.start, word.end) for word in table.words}
     groups: dict[str, list[Span]] = defaultdict(list)
     details: dict[Span, Detail] = {}
+    empty: list[tuple[int, str]] = []
     for bracket, last in paired(brackets):
         entity, head = bracket.entity, bracket.head
         if part := _PART.fullmatch(entity):
@@ -120,22 +125,26 @@ def _mentions(
             raise InputError(f"the head of a mention of {entity} is outside it", bracket.origin)
         first = next((spans[node] for node in nodes if node in spans), None)
         if first is None:
-            losses["mentions of empty nodes dropped"] += 1
+            empty.append((bracket.node, entity))
             continue
         span = first[0], next(spans[node] for node in reversed(nodes) if node in spans)[1]
         groups[entity].append(span)
         if head is not None:
             details.setdefault(span, Detail(spans.get(nodes[head])))
-    return distinct(groups.values(), losses), details
+    kept = dict(zip(groups, distinct(groups.values(), losses), strict=True))
+    lines = [i for i, line in enumerate(table.lines) if re.match(r"[0-9.]+\t", line)]
+    omitted = [o for node, e in empty for o in omitted_at(table, lines[node], kept.get(e, ()))]
+    losses["mentions of empty nodes dropped"] += len(empty) - len(omitted)
+    return list(kept.values()), details, omitted
 
 
 def _analysis(table: Table, losses: Losses) -> Analysis:
     """Korean treebanks join a word's morphemes with + in the LEMMA and XPOS columns."""
     morphemes: list[Morpheme] = []
     dependencies: dict[Span, Labelled] = {}
-    for start, end, _, line, *_ in table.words:
+    for start, end, _, line, _, parent in table.words:
         _, form, lemma, _, xpos, _, _, relation, *_ = table.lines[line].split("\t")
-        if relation != "_" and start < end:
+        if relation != "_" and (parent is not None or relation not in STAND_INS) and start < end:
             dependencies.setdefault((start, end), Labelled(start, end, relation))
         if xpos != "_":
             forms, tags = lemma.split("+"), xpos.split("+")

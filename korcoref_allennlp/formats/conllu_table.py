@@ -10,7 +10,9 @@ from korcoref_allennlp.document import InputError, Span
 from korcoref_allennlp.formats.table import Table, TextBuilder, Word, attributes
 
 # The comments that describe a whole document.
-COMMENT = re.compile(r"#\s*(newdoc(?: id)?|global\.Entity|dtype|spacing)\s*(?:=\s*(.*))?")
+COMMENT = re.compile(r"#\s*(newdoc(?: id)?|global\.Entity|dtype|spacing|omitted)\s*(?:=\s*(.*))?")
+# The relations of the tree that our writer gives to words that have none.
+STAND_INS = ("dep", "root")
 _ID = re.compile(r"([0-9]{1,9})(?:-([0-9]{1,9})|(\.[0-9]+))?")
 
 Row = tuple[int, list[str]]
@@ -48,6 +50,7 @@ def parse_table(lines: Sequence[str], origins: Sequence[str]) -> Table:
             if match[2]:
                 continue
             parent = _parent(row, offset, len(forms), origins[index])
+            parent = None if exact and row[7] in STAND_INS else parent
             words.append(Word(*shared.pop(0), builder.sentence, index, node, parent))
             node += 1
         builder.end_sentence()

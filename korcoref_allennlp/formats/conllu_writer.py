@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from korcoref_allennlp.document import Document
+from korcoref_allennlp.formats.conllu_omitted import empty_rows, is_own_row
 from korcoref_allennlp.formats.conllu_table import COMMENT, parse_table
 from korcoref_allennlp.formats.placing import Placed, bracket_cells, kept_table, place, tokenise
 from korcoref_allennlp.formats.registry import writes
@@ -33,6 +34,8 @@ def render(documents: Iterable[Document], losses: Losses) -> Iterator[str]:
             lines.append("# global.Entity = eid-etype-head-other")
         if document.dtype:
             lines.append(f"# dtype = {_one_line(document.dtype)}")
+        if document.omitted is not None:
+            lines.append("# omitted = labelled")
         body = "\n".join(_annotated(document, table, prefix, losses))
         yield "\n".join([*lines, body.strip("\n")]) + "\n\n"
 
@@ -48,7 +51,9 @@ def _rows(document: Document, prefix: str) -> Iterator[str]:
         yield f"# sent_id = {prefix}-{number}"
         yield f"# text = {text.rstrip()}"
         for index, (form, misc) in enumerate(tokens, 1):
-            yield "\t".join([str(index), form, *"____0__", misc or "_"])
+            # A sentence needs one root. Korean is head-final, so each word hangs from the next.
+            tree = ["0", "root"] if index == len(tokens) else [str(index + 1), "dep"]
+            yield "\t".join([str(index), form, *"____", *tree, "_", misc or "_"])
         yield ""
 
 
@@ -62,9 +67,14 @@ def _annotated(document: Document, table: Table, prefix: str, losses: Losses) ->
         head = table.words[mention.head].node - table.words[mention.first].node + 1
         return f"{eid(mention)}--{head}"
 
-    cells = bracket_cells(place(document, table, losses), opening, eid)
+    placed = place(document, table, losses)
+    cells = bracket_cells(placed, opening, eid)
+    empty = empty_rows(document, table, {m.entity: eid(m) for m in placed}, losses)
     entities = {table.words[word].line: "".join(cell) for word, cell in cells.items()}
     for index, line in enumerate(table.lines):
+        yield from empty.get(index, ())
+        if is_own_row(line):
+            continue
         if re.match("[0-9]", line):
             columns, _, misc = line.rpartition("\t")
             items = [f"Entity={entities[index]}"] if index in entities else []

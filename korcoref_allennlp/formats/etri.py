@@ -1,6 +1,6 @@
 """One response of ETRI's language analyzer.
 
-Words are found by their `text`, so it does not matter from where `position` counts its bytes.
+Words are found by their `text`. `position` counts bytes across sentences, and is not needed.
 """
 
 from __future__ import annotations

@@ -56,7 +56,7 @@ def _walk(folder: Path, parents: tuple[Path, ...] = ()) -> Iterator[Path]:
 
 def _ends(file: Path, endings: tuple[str, ...]) -> bool:
     """An ending that starts with a slash is a whole name."""
-    return f"/{file.name}".lower().endswith(endings)
+    return f"/{file.name}".lower().removesuffix(".gz").endswith(endings)
 
 
 def _companions(files: list[Path], reader: Reader) -> set[Path]:
@@ -72,6 +72,7 @@ def _format_of(files: list[Path], root: Path, readers: Mapping[str, Reader]) -> 
         named = [name for name, reader in readers.items() if _ends(file, reader.endings)]
         shared = [name for name, reader in readers.items() if _ends(file, reader.shared_endings)]
         possible.update(named or shared)
+    possible = {name for name in possible if not readers[name].yields} or possible
     if len(possible) != 1:
         raise InputError(
             "the format does not follow from the file names: give --from, or `format` in a "

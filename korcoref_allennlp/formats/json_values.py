@@ -17,11 +17,26 @@ Object = dict[str, Any]
 _KINDS = {dict: "an object", list: "a list", str: "a string", int: "a whole number"}
 
 
+def parse_array(source: Source) -> list[Any]:
+    """The items of a file that is one JSON array."""
+    text = source.text()
+    if not text.lstrip().startswith("["):
+        cause = (
+            "this is no JSON array: give --from, or `format` in a config, as etri, jsonl or nikl"
+        )
+        raise source.error(cause, 1)
+    return _parse(source, (1, text), list)
+
+
 def parse(source: Source, line: Line) -> Object:
     """The JSON object in `line`, which may be a whole file."""
+    return _parse(source, line, dict)
+
+
+def _parse(source: Source, line: Line, kind: type[Value]) -> Value:
     try:
         value = json.loads(source.check(line), object_pairs_hook=_without_repeats)
-        return expect(value, dict, "the JSON value")
+        return expect(value, kind, "the JSON value")
     except json.JSONDecodeError as error:
         cause = f"broken JSON at column {error.colno}: {error.msg.removesuffix(' at')}"
         if line[1].strip() in ("[", "{"):

@@ -6,6 +6,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from typing import Any, NamedTuple
 
 from korcoref_allennlp.document import Detail, Document, InputError, Omitted, Replacement, Span
@@ -19,6 +20,8 @@ OWN_FIELDS = frozenset(
     {"id", "text", "dtype", "analysis", "clusters", "mentions"}
     | {"entities", "resolved", "replacements", "sentence_scores"}
 )
+_WRITTEN = ("entities", "omitted", "resolved", "replacements", "sentence_scores")
+_OVERWRITTEN = "documents whose own field `{}` a prediction overwrites"
 DOCCANO_KEYS = ("label", "labels", "entities")
 # Surrogates cannot be encoded, and some tools take the other three for line breaks.
 _ESCAPED = re.compile("[\ud800-\udfff\x85\u2028\u2029]")
@@ -61,6 +64,10 @@ def _document(obj: Object, position: int | None) -> Document:
     text_key = "document" if "document" in obj and "text" not in obj else "text"
     if text_key not in obj and "sentences" in obj:
         raise InputError("`text` is missing: if this is e2e-coref data, give the format e2e")
+    if text_key not in obj and "data" in obj:
+        raise InputError(
+            "`text` is missing: if this is from Label Studio, give the format label-studio"
+        )
     text = values.field(obj, text_key, str)
     document = Document(
         text,
@@ -127,13 +134,19 @@ def _detail(mention: Object, span: Span) -> Detail:
     return Detail(head if inside else None, _score(mention))
 
 
-def to_json(document: Document) -> Object:
-    """A prediction, in plain JSON types. An unannotated document gets none of its fields."""
+def plain_fields(document: Document) -> Object:
+    """The id, the dtype, the text and the user's own fields."""
     obj: Object = {"id": document.id}
     if document.dtype is not None:
         obj["dtype"] = document.dtype
     obj["text"] = document.text
     obj.update((key, value) for key, value in document.extra.items() if key not in OWN_FIELDS)
+    return obj
+
+
+def to_json(document: Document) -> Object:
+    """A prediction, in plain JSON types. An unannotated document gets none of its fields."""
+    obj = plain_fields(document)
     if analysis := analysis_to_json(document.analysis):
         obj["analysis"] = analysis
     if document.annotated:
@@ -169,13 +182,27 @@ def to_line(obj: Object) -> str:
 
 @reads("jsonl", ".jsonl", ".ndjson", shared=(".json", ".jsonlines"))
 def read(source: Source) -> Iterator[Result]:
-    def build(obj: Object, position: int) -> Document:
-        document = from_json(obj, position)
-        if not document.annotated and _has_doccano_spans(obj):
-            source.losses["documents whose labels were not read (give the format doccano)"] += 1
-        return document
+    return values.read_objects(source, partial(read_object, source=source))
 
-    return values.read_objects(source, build)
+
+def renamed(obj: Object, source: Source) -> Object:
+    """With the fields that the user named copied to `text` and `id`."""
+    for own, given in (("text", source.text_field), ("id", source.id_field)):
+        if given and given != own:
+            if given not in obj:
+                raise InputError(f"`{given}` is missing from an object with {', '.join(obj)}")
+            source.losses[_OVERWRITTEN.format(own)] += obj.get(own, obj[given]) != obj[given]
+            obj = {**obj, own: obj[given]}
+    return obj
+
+
+def read_object(obj: Object, position: int, source: Source) -> Document:
+    document = from_json(renamed(obj, source), position)
+    if not document.annotated and _has_doccano_spans(obj):
+        source.losses["documents whose labels were not read (give the format doccano)"] += 1
+    elif not document.annotated:
+        source.losses.update(_OVERWRITTEN.format(key) for key in _WRITTEN if key in obj)
+    return document
 
 
 def _has_doccano_spans(obj: Object) -> bool:

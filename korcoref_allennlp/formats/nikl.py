@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 
-from korcoref_allennlp.document import Document, InputError, Labelled, Morpheme, Span
+from korcoref_allennlp.document import Document, InputError, Labelled, Morpheme, Omitted, Span
 from korcoref_allennlp.formats import json_values as values
 from korcoref_allennlp.formats.json_values import Object
 from korcoref_allennlp.formats.layers import Sentence, joined_analysis, place_morphemes
@@ -41,10 +42,62 @@ def _document(item: object, position: int, losses: Losses) -> Document:
     text = builder.text
     analysis = joined_analysis(list(sentences.values()), text, losses)
     document = Document(text, values.identifier(obj, "id", position), analysis=analysis)
+    omitted = _omitted(obj, sentences, losses)
     if values.optional(obj, "CR", list) is None:
-        return document
+        if omitted is None:
+            return document
+        # Its other mentions are unmarked, which must not teach that there are none.
+        document = replace(document, extra={"partial": True})
     groups = [_mentions(entity, sentences, losses) for entity in values.objects(obj, "CR")]
-    return document.with_clusters(distinct(groups, losses))
+    groups = distinct(groups, losses)
+    by_end = {span[1]: span for group in groups for span in sorted(group)}
+    omitted = omitted and [
+        item._replace(antecedent=by_end.setdefault(item.antecedent[1], item.antecedent))
+        for item in omitted
+    ]
+    alone = set(by_end.values()).difference(*groups)
+    return document.with_clusters([*groups, *([span] for span in alone)]).with_omitted(omitted)
+
+
+def _omitted(obj: Object, sentences: dict[str, Sentence], losses: Losses) -> list[Omitted] | None:
+    """`ZA` is on the document in the 2020 release, and on each sentence in that of 2025."""
+    holders = [holder for holder in [obj, *obj["sentence"]] if holder.get("ZA") is not None]
+    omitted = []
+    for holder, entry in ((h, e) for h in holders for e in values.objects(h, "ZA")):
+        predicate = {"sentence_id": holder.get("id"), **values.field(entry, "predicate", dict)}
+        if "word_id" in predicate:
+            words = (
+                w for w in values.objects(holder, "word") if w.get("id") == predicate["word_id"]
+            )
+            predicate = {**next(words, {}), **predicate}
+        arguments = [(item, item) for item in values.objects(entry, "antecedent")]
+        for item in values.objects(entry, "ellipsis"):
+            given = item.get("antecedent")
+            last = given[-1] if isinstance(given, list) and given else given or {}
+            arguments.append(
+                (values.field(item, "restored", dict), values.expect(last, dict, "`antecedent`"))
+            )
+        word = _zero_span(predicate, sentences)
+        for kind, antecedent in arguments:
+            span = _zero_span(antecedent, sentences)
+            if word and span:
+                omitted.append(Omitted(*word, span, str(kind.get("type") or "subject").lower()))
+            else:
+                losses["omitted arguments dropped for not being in the text"] += 1
+    return omitted if holders else None
+
+
+def _zero_span(item: Object, sentences: dict[str, Sentence]) -> Span | None:
+    """Offsets come first here, since a form may be restored: 저 for 제."""
+    sentence = sentences.get(str(item.get("sentence_id")))
+    if sentence is None:
+        return None
+    start, end = values.optional(item, "begin", int), values.optional(item, "end", int)
+    if start is None or end is None or not 0 <= start < end <= len(sentence.text):
+        form = values.optional(item, "form", str) or ""
+        start = sentence.text.rfind(form) if form else -1
+        end = start + len(form)
+    return None if start < 0 else (sentence.offset + start, sentence.offset + end)
 
 
 def _mentions(entity: Object, sentences: dict[str, Sentence], losses: Losses) -> Iterator[Span]:
@@ -102,14 +155,15 @@ def _sentence(obj: Object, form: str, offset: int, losses: Losses) -> Sentence:
         for item in values.objects(obj, "DP")
         if (span := word_of(item))
     ]
+    layer = "ne" if "ne" in obj else "NE"
     entities = [
         Labelled(*span, values.field(item, "label", str))
-        for item in values.objects(obj, "NE")
+        for item in values.objects(obj, layer)
         if (span := _locate(item, form, offset, "named entities", losses))
     ]
     if None in words.values():
         morphemes, dependencies = [], []
-    has_entities = obj.get("NE") is not None
+    has_entities = obj.get(layer) is not None
     return Sentence(form, offset, morphemes, dependencies, entities if has_entities else None)
 
 

@@ -6,14 +6,14 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from itertools import accumulate, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 
+from korcoref_allennlp.analysis.kiwi import KiwiAnalyzer
+from korcoref_allennlp.analysis.markup import readable
 from korcoref_allennlp.document import Detail, Document, Span
 from korcoref_allennlp.formats.source import Losses
 from korcoref_allennlp.formats.table import Table, Word
-
-_SENTENCE_END = re.compile(r"""[.?!]["'”’]?(?=\s)|[\n\r]""")
 
 
 class Placed(NamedTuple):
@@ -31,23 +31,21 @@ def kept_table(document: Document) -> Table | None:
 
 
 def tokenise(document: Document) -> list[list[Span]]:
-    """The input's own tokens, or else words split at mention edges, in sentences that cut none."""
-    if table := kept_table(document):
-        return table.sentences
-    text = document.text
-    mentions = sorted(span for group in document.groups for span in group)
-    if document.analysis.sentences is None:
-        breaks = [match.end() for match in _SENTENCE_END.finditer(text)]
-    else:
-        breaks = [end for _, end in document.analysis.sentences]
-    reach = [0, *accumulate((end for _, end in mentions), max)]
-    breaks = [at for at in breaks if reach[bisect_left(mentions, (at, 0))] <= at]
-    edges = sorted({edge for span in mentions for edge in span}.union(breaks))
+    """The input's own tokens, or else `text_tokens`."""
+    table = kept_table(document)
+    return table.sentences if table else text_tokens(document.text)
+
+
+def text_tokens(text: str) -> list[list[Span]]:
+    """Each sentence's words, cut between morphemes. Two files for one text then line up."""
+    analysis = KiwiAnalyzer().analyse(readable(text))
+    edges = sorted({edge for morpheme in analysis.morphemes or () for edge in morpheme[:2]})
+    starts = [start for start, _ in (analysis.sentences or ())[1:]]
     sentences: dict[int, list[Span]] = defaultdict(list)
     for word in re.finditer(r"\S+", text):
         inner = edges[bisect_right(edges, word.start()) : bisect_left(edges, word.end())]
         for start, end in pairwise([word.start(), *inner, word.end()]):
-            sentences[bisect_right(breaks, start)].append((start, end))
+            sentences[bisect_right(starts, start)].append((start, end))
     return list(sentences.values())
 
 
@@ -66,6 +64,8 @@ def place(document: Document, table: Table, losses: Losses) -> list[Placed]:
                 continue
             if starts[first] > start or ends[last] < end:
                 losses["mentions trimmed of white space"] += 1
+            if not kept_table(document) and (starts[first] < start or ends[last] > end):
+                losses["mentions widened to whole morphemes"] += 1
             if sentences[first] != sentences[last]:
                 losses["mentions cut to their last sentence"] += 1
                 first = bisect_left(sentences, sentences[last])

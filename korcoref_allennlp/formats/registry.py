@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from korcoref_allennlp.document import Document
-from korcoref_allennlp.formats.source import Losses, Result, Source
+from korcoref_allennlp.formats.source import Result, Source
 
 Read = Callable[[Source], Iterator[Result]]
-Render = Callable[[Iterable[Document], Losses], Iterator[str]]
+# Takes the documents and the losses.
+Render = Callable[..., Iterator[str] | Iterator[bytes]]
 
 
 class Reader(NamedTuple):
@@ -19,6 +19,8 @@ class Reader(NamedTuple):
     shared_endings: tuple[str, ...] = ()
     # A file beside each of those, which `read` opens itself. The pair identifies the format.
     companion: str | None = None
+    # In a folder that has any other format, its files are passed over, as a README.md should be.
+    yields: bool = False
 
 
 class Writer(NamedTuple):
@@ -26,6 +28,9 @@ class Writer(NamedTuple):
 
     render: Render
     endings: tuple[str, ...] = ()
+    # Its `render` also takes whether documents are written already, as a header or a comma needs.
+    continues: bool = False
+    resumes: bool = True
 
 
 READERS: dict[str, Reader] = {}
@@ -33,18 +38,24 @@ WRITERS: dict[str, Writer] = {}
 
 
 def reads(
-    name: str, *endings: str, shared: tuple[str, ...] = (), companion: str | None = None
+    name: str,
+    *endings: str,
+    shared: tuple[str, ...] = (),
+    companion: str | None = None,
+    yields: bool = False,
 ) -> Callable[[Read], Read]:
     def register(read: Read) -> Read:
-        READERS[name] = Reader(read, endings, shared, companion)
+        READERS[name] = Reader(read, endings, shared, companion, yields)
         return read
 
     return register
 
 
-def writes(name: str, *endings: str) -> Callable[[Render], Render]:
+def writes(
+    name: str, *endings: str, continues: bool = False, resumes: bool = True
+) -> Callable[[Render], Render]:
     def register(render: Render) -> Render:
-        WRITERS[name] = Writer(render, endings)
+        WRITERS[name] = Writer(render, endings, continues, resumes)
         return render
 
     return register

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import gzip
 import io
 import re
 import sys
+import zlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -30,6 +32,9 @@ class Source:
     encoding: str
     file_tags: bool
     losses: Losses
+    # Where the text and the id are, if not under those names.
+    text_field: str | None = None
+    id_field: str | None = None
 
     def __str__(self) -> str:
         return str(self.path or "<stdin>")
@@ -37,11 +42,11 @@ class Source:
     def error(self, cause: str, line: int | str) -> InputError:
         return InputError(cause, f"{self}:{line}")
 
-    def lines(self) -> Iterator[Line]:
-        """Numbered lines without their ends. Pass each to `check` before using it."""
+    def lines(self, ends: bool = False) -> Iterator[Line]:
+        """Numbered lines, by default without their ends. `check` each before using it."""
         with self._open() as stream:
             for number, line in enumerate(stream, 1):
-                yield number, line.removeprefix("\ufeff").rstrip("\r\n")
+                yield number, line.removeprefix("\ufeff").rstrip("" if ends else "\r\n")
 
     def records(self) -> Iterator[tuple[int, Line]]:
         """The lines that are not blank, each after its position among them."""
@@ -76,13 +81,16 @@ class Source:
     @contextmanager
     def _open(self) -> Iterator[TextIO]:
         try:
-            binary = sys.stdin.buffer if self.path is None else self.path.open("rb")
+            opener: Any = gzip.open if str(self).lower().endswith(".gz") else open
+            binary = sys.stdin.buffer if self.path is None else opener(self.path, "rb")
             # Invalid bytes are marked, so that `check` can refuse them by line.
             stream = io.TextIOWrapper(binary, self.encoding, "surrogateescape", newline="")
             try:
                 yield stream
             finally:
                 stream.detach() if self.path is None else stream.close()
+        except (gzip.BadGzipFile, zlib.error, EOFError) as error:
+            raise InputError(f"this is not a whole gzip file: {error}", str(self)) from None
         except OSError as error:
             raise InputError(f"cannot read the file: {error.strerror}", str(self)) from None
         except UnicodeError:

@@ -1,4 +1,7 @@
-"""Plain text: a file is one document, and the output is each document's resolved text."""
+"""Plain text: a file is one document, and the output is each document's resolved text.
+
+Markdown and HTML are read as they are, so offsets count their source. The model skips their markup.
+"""
 
 from __future__ import annotations
 
@@ -10,6 +13,8 @@ from korcoref_allennlp.formats.source import Losses, Result, Source
 
 
 @reads("text", ".txt")
+@reads("markdown", ".md", ".markdown", yields=True)
+@reads("html", ".html", ".htm", yields=True)
 def read(source: Source) -> Iterator[Result]:
     text = source.text(MAX_CHARACTERS + 2)  # one for a byte order mark, one to see the excess
     if len(text) > MAX_CHARACTERS:

@@ -1,6 +1,7 @@
 """What all of our models share: predictions as documents, their scores, and stored weights."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Optional
 
@@ -12,10 +13,21 @@ from allennlp.models.model import remove_weights_related_keys_from_params
 from allennlp.nn import RegularizerApplicator
 
 from korcoref_allennlp.analysis.passages import Passage
-from korcoref_allennlp.document import Document
+from korcoref_allennlp.document import Analysis, Document
+from korcoref_allennlp.formats import jsonl
 from korcoref_allennlp.metrics import CoreferenceScores
 from korcoref_allennlp.models.storage import as_state, stored_weights
 from korcoref_allennlp.runtime.archive import SAFE_WEIGHTS, TORCH_WEIGHTS
+
+
+class Readable:
+    """AllenNLP writes what `to_json` gives as it is, and would otherwise turn null into "None"."""
+
+    def __init__(self, document: Document) -> None:
+        self.document = document
+
+    def to_json(self) -> dict[str, Any]:
+        return jsonl.to_json(replace(self.document, analysis=Analysis()))
 
 
 class DocumentModel(Model):
@@ -67,6 +79,10 @@ class DocumentModel(Model):
 
     def documents(self, output: dict[str, Any], sentence_scores: bool = False) -> list[Document]:
         return output["document"]
+
+    def make_output_human_readable(self, output_dict: dict[str, Any]) -> dict[str, Any]:
+        """Each passage's prediction, as `allennlp evaluate` writes it."""
+        return {"document": list(map(Readable, self.documents(output_dict)))}
 
     def report(
         self, predictions: list[Document], passages: Sequence[Passage], weight: torch.Tensor | None

@@ -21,7 +21,7 @@ from korcoref_allennlp.features.pointers import CLOSED, OPEN, PAIR_SIZES, Layout
 from korcoref_allennlp.features.traits import TRAIT_SIZES
 from korcoref_allennlp.models.additions import Additions
 from korcoref_allennlp.models.losses import CoreferenceLoss, mean_loss
-from korcoref_allennlp.models.pointing import PointerModel, at_least_one
+from korcoref_allennlp.models.pointing import PointerModel, at_least_one, in_full_precision
 from korcoref_allennlp.models.storage import load_initial_weights
 from korcoref_allennlp.modules.hierarchical import HierarchicalEncoder
 from korcoref_allennlp.modules.pair_scorer import FeatureWeights
@@ -145,6 +145,7 @@ class PointerCoreference(PointerModel):
             output["loss"] = mean_loss(losses, starts[..., 0] >= 0, weight)
         return {**output, "layout": layout, "weight": weight}
 
+    @in_full_precision
     def point(
         self,
         embedded: Tensor,
@@ -163,7 +164,7 @@ class PointerCoreference(PointerModel):
         ends = functional.pad(sentence_ends, (1, 0))
 
         # Equations 1 and 2. Shape: (batch, tokens, dim) and (batch, 1 + sentences, dim)
-        embedded = self._dropout(embedded)
+        embedded = self._dropout(embedded.float())
         if self.sentence_scorer is None:
             words = self.encoder(embedded, mask)
         else:
@@ -203,6 +204,7 @@ class PointerCoreference(PointerModel):
         firsts = select(words, starts.gather(2, distances.unsqueeze(-1))[..., 0])
         return Pointers(antecedent, start, sentence, distances, nouns, firsts)
 
+    @in_full_precision
     def refine(self, found: Pointers, pairs: Tensor | None) -> Tensor:
         """The antecedents' log-probabilities, with our additions."""
         pointer = found.antecedent

@@ -1,5 +1,6 @@
 """What both pointer models share: `forward` gives tensors, and decoding comes after it."""
 
+from functools import wraps
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,17 @@ def at_least_one(field: torch.Tensor, value: int = -1) -> torch.Tensor:
     if field.size(1):
         return field
     return field.new_full((field.size(0), 1, *field.shape[2:]), value)
+
+
+def in_full_precision(step: Any) -> Any:
+    """With `use_amp`, only the embedder runs in 16 bits: a pointer's sums of scores need 32."""
+
+    @wraps(step)
+    def run(model: torch.nn.Module, *args: Any, **kwargs: Any) -> Any:
+        with torch.autocast(next(model.parameters()).device.type, enabled=False):
+            return step(model, *args, **kwargs)
+
+    return run
 
 
 def _measure(model: "PointerModel", _: Any, output: dict[str, Any]) -> None:
@@ -44,6 +56,3 @@ class PointerModel(DocumentModel):
             self.decode(layout, {name: rows[i] for name, rows in scores.items()}, sentence_scores)
             for i, layout in enumerate(output["layout"])
         ]
-
-    def make_output_human_readable(self, output_dict: dict[str, Any]) -> dict[str, Any]:
-        return {**output_dict, "document": self.documents(output_dict)}

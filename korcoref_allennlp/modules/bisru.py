@@ -5,7 +5,9 @@
 with c_t as in `recurrence`. The parameters are those of `sru.SRU`, by name and shape.
 """
 
+import logging
 import math
+from functools import cache
 from typing import Any
 
 import torch
@@ -13,10 +15,22 @@ from allennlp.common.checks import ConfigurationError
 from allennlp.modules import Seq2SeqEncoder
 from torch.nn import functional
 
-from korcoref_allennlp.modules.recurrence import Recurrence
+from korcoref_allennlp.modules.recurrence import Recurrence, stepwise
+
+logger = logging.getLogger(__name__)
 
 # A forget gate this open copies the state across padding.
 _OPEN = 1e4
+
+
+@cache
+def _has_kernel() -> bool:
+    """The CUDA kernel of `sru` does not compile from torch 2.6 on."""
+    compiles = torch.__version__ < "2.6"
+    logger.warning(
+        "On the GPU, the SRU runs %s.", "sru's kernel" if compiles else "step by step in torch"
+    )
+    return compiles
 
 
 def _align_directions(states: torch.Tensor) -> torch.Tensor:
@@ -43,7 +57,13 @@ class _Layer(torch.nn.Module):
 
     def fused(self, inputs: torch.Tensor, padding: torch.Tensor) -> torch.Tensor:
         shape = *inputs.shape[:2], 2, self._dims[1]
-        weights = self.weight.view(self._dims[0], -1, self._matrices).permute(2, 0, 1).contiguous()
+        weights: Any
+        if torch.jit.is_tracing():  # an exported graph is given each matrix ready-made
+            weights = [self.weight[:, i :: self._matrices] for i in range(self._matrices)]
+        else:
+            weights = (
+                self.weight.view(self._dims[0], -1, self._matrices).permute(2, 0, 1).contiguous()
+            )
         update, forget, reset, *projected = (
             (inputs @ weight).view(shape).to(self.bias.dtype) for weight in weights
         )
@@ -52,7 +72,7 @@ class _Layer(torch.nn.Module):
         forget_bias, reset_bias = self.bias.view(2, 2, -1)
         padding = padding[:, :, None, None]
         forget = (forget + forget_bias).masked_fill(padding, _OPEN)
-        cells = Recurrence.apply(
+        cells = (Recurrence.apply if inputs.device.type == "cpu" else stepwise)(
             _align_directions(update.masked_fill(padding, 0)),
             _align_directions(forget),
             forget_weight,
@@ -79,7 +99,7 @@ class _Layer(torch.nn.Module):
 class BiSru(Seq2SeqEncoder):
     """`hidden_dim` is for each direction, and `dropout` acts between layers.
 
-    The "auto" `backend` runs the `sru` package on a GPU and the fused recurrence on a CPU.
+    The "auto" `backend` runs our own recurrence, or on a GPU the `sru` package where that compiles.
     "sru" runs the package everywhere.
     """
 
@@ -114,7 +134,7 @@ class BiSru(Seq2SeqEncoder):
             mask = inputs.new_ones(inputs.shape[:2], dtype=torch.bool)
         # `sru` is length-first, and its mask is true on padding.
         states, padding = inputs.transpose(0, 1).contiguous(), ~mask.bool().T.contiguous()
-        fused = self._backend == "auto" and inputs.device.type == "cpu"
+        fused = self._backend == "auto" and (inputs.device.type == "cpu" or not _has_kernel())
         for layer in self.rnn_lst:
             states = layer.fused(states, padding) if fused else layer.packaged(states, padding)
         return states.transpose(0, 1).contiguous()

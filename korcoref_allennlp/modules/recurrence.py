@@ -13,6 +13,15 @@ import numpy as np
 import torch
 
 
+def stepwise(inputs: torch.Tensor, gates: torch.Tensor, weight: torch.Tensor) -> torch.Tensor:
+    """The same in plain torch, for any device."""
+    cells = [torch.zeros_like(inputs[0])]
+    for update, gate in zip(inputs.unbind(), gates.unbind(), strict=True):
+        forget = torch.sigmoid(torch.addcmul(gate, cells[-1], weight))
+        cells.append(torch.lerp(update, cells[-1], forget))
+    return torch.stack(cells)
+
+
 class Recurrence(torch.autograd.Function):
     @staticmethod
     def symbolic(graph: Any, inputs: Any, gates: Any, weight: Any) -> Any:

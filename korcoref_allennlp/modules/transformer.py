@@ -3,15 +3,16 @@
 import json
 from functools import cache
 from itertools import chain
+from pathlib import Path
 from typing import Any, Optional
 
 import torch
 from allennlp.common.checks import ConfigurationError
 from allennlp.modules import TokenEmbedder
 from torch.nn.utils.rnn import pad_sequence
-from transformers import AutoConfig, AutoModel
+from transformers import AutoConfig, AutoModel, BertConfig
 
-from korcoref_allennlp.data.assets import asset, is_archive
+from korcoref_allennlp.data.assets import asset, from_archive, is_archive
 from korcoref_allennlp.data.pieces import load_pieces
 from korcoref_allennlp.features.windows import windows as cut_windows
 
@@ -25,8 +26,15 @@ def _cpu_has_bf16() -> bool:
     return getattr(torch.cpu, "_is_avx512_bf16_supported", lambda: False)()
 
 
+def _pretrained_config(model_name: str) -> Any:
+    korbert = Path(model_name, "bert_config.json")
+    if korbert.exists() and not korbert.with_name("config.json").exists():
+        return BertConfig.from_json_file(korbert)
+    return AutoConfig.from_pretrained(model_name, trust_remote_code=False)
+
+
 def _encoder_config(model_name: str, layers: int | None, max_pieces: int | None) -> bytes:
-    config = AutoConfig.from_pretrained(model_name, trust_remote_code=False)
+    config = _pretrained_config(model_name)
     if layers is not None:
         if not 0 < layers <= config.num_hidden_layers:
             raise ConfigurationError(f"{model_name} has {config.num_hidden_layers} layers")
@@ -43,7 +51,8 @@ class WindowedTransformer(TokenEmbedder):
     A window has at most `window` tokens, of which `margin` on each side are only context.
     `layers` keeps the lowest layers, and `frozen_layers` stops training the embeddings and that
     many layers. `max_pieces` prunes the vocabulary, and must equal the subwords'. With "auto"
-    precision, a CPU that has bf16 instructions uses them.
+    precision, a CPU that has bf16 instructions uses them. With `archive`, the encoder's config is
+    that archive's, and the model's `initial_weights` must give its weights.
     """
 
     def __init__(
@@ -58,30 +67,38 @@ class WindowedTransformer(TokenEmbedder):
         precision: str = "fp32",
         training_precision: str = "fp32",
         serialization_dir: Optional[str] = None,
+        archive: Optional[str] = None,
     ) -> None:
         super().__init__()
         if not {precision, training_precision} <= set(PRECISIONS):
             raise ConfigurationError(f"a precision is one of {', '.join(PRECISIONS)}")
         self.precision, self._training_precision = precision, training_precision
-        self.window, self.margin = window, margin
+        self.margin = margin
         stored = asset(
             serialization_dir,
             "encoder.json",
             f"{model_name} {layers} {max_pieces}",
-            lambda: _encoder_config(model_name, layers, max_pieces),
+            lambda: (
+                from_archive(archive, "encoder.json")
+                if archive
+                else _encoder_config(model_name, layers, max_pieces)
+            ),
         )
         config = AutoConfig.for_model(**{**json.loads(stored), **(config_overrides or {})})
-        if window - 2 - 2 * margin < 1 or window > config.max_position_embeddings:
-            limit = config.max_position_embeddings
-            raise ConfigurationError(f"window must exceed its margins, and be at most {limit}")
         self.transformer = AutoModel.from_config(config, trust_remote_code=False).float()
+        # RoBERTa's positions start after its padding's.
+        skipped = getattr(getattr(self.transformer, "embeddings", None), "padding_idx", -1) + 1
+        limit = config.max_position_embeddings - skipped
+        self.window = min(window, limit) if is_archive(serialization_dir) else window
+        if not 2 + 2 * margin < self.window <= limit:
+            raise ConfigurationError(f"window must exceed its margins, and be at most {limit}")
         if hasattr(self.transformer, "pooler"):
             self.transformer.pooler = None  # unused parameters crash distributed training
         for module in self.transformer.modules():
             # The stock stack saves this constant with the weights, and the current one does not.
             if (positions := getattr(module, "position_ids", None)) is not None:
                 module.register_buffer("position_ids", positions, persistent=False)
-        if not is_archive(serialization_dir):
+        if not (archive or is_archive(serialization_dir)):
             self._load_pretrained(model_name, max_pieces)
         if frozen_layers is not None:
             self.transformer.get_input_embeddings().requires_grad_(False)
@@ -91,7 +108,7 @@ class WindowedTransformer(TokenEmbedder):
                     parameter.requires_grad_(False)
 
     def _load_pretrained(self, model_name: str, max_pieces: int | None) -> None:
-        pretrained = AutoModel.from_pretrained(model_name)
+        pretrained = AutoModel.from_pretrained(model_name, config=_pretrained_config(model_name))
         if max_pieces is not None and (kept := load_pieces(model_name, max_pieces)[1]):
             pieces = pretrained.get_input_embeddings()
             pieces.weight = torch.nn.Parameter(pieces.weight[kept])

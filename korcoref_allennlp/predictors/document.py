@@ -1,7 +1,10 @@
 """The predictor of every model of ours: documents in, documents out."""
 
+from bisect import bisect_left, bisect_right
+from collections import Counter
 from collections.abc import Iterable
-from itertools import count
+from copy import copy
+from itertools import accumulate, count
 from typing import Any, Optional
 
 from allennlp.common.util import JsonDict
@@ -9,8 +12,10 @@ from allennlp.data import DatasetReader, Instance
 from allennlp.models import Model
 from allennlp.predictors import Predictor
 
-from korcoref_allennlp.document import Document, InputError
+from korcoref_allennlp.document import Document, InputError, Span
 from korcoref_allennlp.formats import jsonl
+from korcoref_allennlp.formats.placing import text_tokens
+from korcoref_allennlp.formats.source import distinct
 from korcoref_allennlp.pipeline import Pipeline
 from korcoref_allennlp.runtime.torch_network import TorchNetwork
 
@@ -30,9 +35,39 @@ class DocumentPredictor(Predictor):
         **rewriting: Any,
     ) -> None:
         super().__init__(model, dataset_reader, frozen)
+        self._dataset_reader = copy(dataset_reader)
+        self._dataset_reader.for_prediction = True
         network = TorchNetwork(model, dataset_reader)
         self._pipeline = Pipeline(network, given_mentions, min_score, sentence_scores, **rewriting)
         self._positions = count(1)
+
+    def predict(self, document: str) -> JsonDict:
+        """As in allennlp-models: `document` has the tokens, and a span its first and last."""
+        return self._by_tokens(
+            document, [span for spans in text_tokens(document) for span in spans]
+        )
+
+    def predict_tokenized(self, tokenized_document: list[str]) -> JsonDict:
+        """The same for words, which are read with a space between them."""
+        starts = accumulate((len(word) + 1 for word in tokenized_document), initial=0)
+        spans = [(at, at + len(word)) for at, word in zip(starts, tokenized_document, strict=False)]
+        return self._by_tokens(" ".join(tokenized_document), spans)
+
+    def coref_resolved(self, document: str) -> str:
+        return self.predict_json({"text": document})["resolved"]
+
+    def _by_tokens(self, text: str, tokens: list[Span]) -> JsonDict:
+        starts, ends = [start for start, _ in tokens], [end for _, end in tokens]
+        groups = (
+            [(bisect_right(ends, start), bisect_left(starts, end) - 1) for start, end in cluster]
+            for cluster in self.predict_json({"text": text})["clusters"]
+        )
+        clusters = [cluster for cluster in distinct(groups, Counter()) if len(cluster) > 1]
+        return {
+            "document": [text[start:end] for start, end in tokens],
+            "clusters": [list(map(list, cluster)) for cluster in clusters],
+            "top_spans": sorted(list(span) for cluster in clusters for span in cluster),
+        }
 
     def predict_json(self, inputs: JsonDict) -> JsonDict:
         return self.predict_batch_json([inputs])[0]

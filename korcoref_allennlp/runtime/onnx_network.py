@@ -42,7 +42,7 @@ class _Graph:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads, options.log_severity_level = 1, 4
         # Every passage has other shapes, so there is no plan to reuse.
-        options.enable_mem_pattern = options.enable_cpu_mem_arena = False
+        options.enable_mem_pattern = False
         arrays = [in_form(weights, name) for name in needed]
         values = list(map(onnxruntime.OrtValue.ortvalue_from_numpy, arrays))
         options.add_external_initializers(needed, values)

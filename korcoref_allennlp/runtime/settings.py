@@ -2,6 +2,7 @@
 
 `SETTINGS` spells out the reader's and the decoder's settings, defaults included. The graphs hold no
 weights. `SETTINGS` lists each one's as `NAME:FORM`, where the form is one of these.
+`NAME/I/N` is the transpose of every Nth column from I on, as an SRU interleaves its matrices.
 """
 
 FOLDER = "onnx/"

@@ -48,7 +48,10 @@ def in_form(weights: Weights, wanted: str) -> np.ndarray:
     name, _, form = wanted.rpartition(":")
     if form in (settings.ROWS, settings.ROW_SCALES):
         return weights[name if form == settings.ROWS else name + SCALE]
+    name, *columns = name.split("/")
     weight = restored(weights, name)
+    if columns:
+        weight = weight[:, int(columns[0]) :: int(columns[1])].T
     if form == settings.SCALES:
         return _scales(weight, _LARGEST_MULTIPLIED)[:, 0].copy()
     if form == settings.INTEGERS:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import json
 from pathlib import Path
+from typing import Any
 
 import safetensors.numpy
 
@@ -20,6 +21,9 @@ from korcoref_allennlp.runtime.archive import (
 from korcoref_allennlp.runtime.settings import FOLDER
 from korcoref_allennlp.runtime.weights import Weights, packed
 
+# Where the data and the earlier weights lay is of no use to anyone else.
+_PATHS = ("initial_weights", "teachers", "vocabulary", "archive")
+
 
 def with_weights(archive: Archive, weights: Weights) -> Archive:
     """A copy with `weights` as safetensors, and no graph, which would be for other weights."""
@@ -29,22 +33,31 @@ def with_weights(archive: Archive, weights: Weights) -> Archive:
         if name != TORCH_WEIGHTS and not name.startswith(FOLDER)
     }
     files[SAFE_WEIGHTS] = safetensors.numpy.save({k: w.copy(order="C") for k, w in weights.items()})
-    files[RELEASE] = release_record(archive.json(CONFIG)["model"].get("feature_version", 1))
+    config = archive.json(CONFIG)
+    files[RELEASE] = release_record(config["model"].get("feature_version", 1))
+    if config["dataset_reader"]["type"] == "korcoref":
+        # AllenNLP builds this first, and so imports the plugin without being told to.
+        config["dataset_reader"]["type"] = "korcoref_allennlp.plugin.PointerReader"
+        files[CONFIG] = json.dumps(config, indent=1).encode()
     return Archive(archive.origin, files)
 
 
-def pack(archive: Path, output: Path) -> None:
+def _without_paths(value: Any) -> Any:
+    if not isinstance(value, dict):
+        return value
+    kept = (key for key in value if key not in _PATHS and not key.endswith("_data_path"))
+    return {key: _without_paths(value[key]) for key in kept}
+
+
+def packed_archive(source: Archive) -> Archive:
     """Stores the large matrices as int8, for about a quarter of the size."""
-    source = Archive.read(archive)
     result = with_weights(source, packed(stored_weights(source.files)))
-    # Where the data and the earlier weights lay is of no use to anyone else.
-    config = source.json(CONFIG)
-    config["model"].pop("initial_weights", None)
-    config["dataset_reader"].pop("teachers", None)
-    config.pop("vocabulary", None)
-    config = {key: value for key, value in config.items() if not key.endswith("_data_path")}
-    result.files[CONFIG] = json.dumps(config, indent=1).encode()
-    result.write(output)
+    result.files[CONFIG] = json.dumps(_without_paths(result.json(CONFIG)), indent=1).encode()
+    return result
+
+
+def pack(archive: Path, output: Path) -> None:
+    packed_archive(Archive.read(archive)).write(output)
 
 
 if __name__ == "__main__":

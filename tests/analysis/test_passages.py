@@ -9,7 +9,7 @@ from korcoref_allennlp.analysis.kiwi import KiwiAnalyzer
 from korcoref_allennlp.analysis.normalise import Normalised, normalise
 from korcoref_allennlp.analysis.passages import Cutter
 from korcoref_allennlp.analysis.words import WordAnalyzer
-from korcoref_allennlp.decoding.joining import Joiner
+from korcoref_allennlp.decoding.joining import Joiner, MergingJoiner
 from korcoref_allennlp.document import Document, InputError
 from korcoref_allennlp.features.first_version import quotation_numbers
 
@@ -73,10 +73,10 @@ def test_quotations_are_numbered(marks):
     assert [numbers[letter] for letter in "abcdef"] == [0, 1, 1, 0, 2, 0]
 
 
-def _joined(sentences):
+def _joined(sentences, kind=Joiner):
     """Each sentence is a passage, given with the phrases of its one entity."""
     document = Document("\n".join(text for text, _ in sentences))
-    joiner = Joiner(document)
+    joiner = kind(document)
     passages = Cutter(document, complete(document, KiwiAnalyzer()), 99).sentence_groups(1)
     for passage, (text, phrases) in zip(passages, sentences, strict=True):
         spans = [(text.rindex(phrase), text.rindex(phrase) + len(phrase)) for phrase in phrases]
@@ -102,3 +102,21 @@ def test_the_narrator_is_carried_and_other_pronouns_are_not():
 def test_a_name_that_kiwi_takes_apart_is_carried():
     sentences = [("점순이는 웃었다.", ["점순이"]), ("점순이가 왔다.", ["점순"])]
     assert _joined(sentences) == [["점순이", "점순"]]
+
+
+def test_a_shared_noun_alone_joins_only_in_the_first_version():
+    sentences = [("공장이 섰다.", ["공장"]), ("공장이 닫혔다.", ["공장"])]
+    assert _joined(sentences) == [["공장", "공장"]]
+    assert _joined(sentences, MergingJoiner) == [["공장"], ["공장"]]
+
+
+def test_a_name_and_a_nickname_merge_once_passages_link_them():
+    document = Document("민준은 민준이다.\n철수는 철수다.\n민준은 철수고, 민준은 철수다.")
+    names = [[(0, 2), (4, 6)], [(0, 2), (4, 6)], [(0, 2), (4, 6), (9, 11), (13, 15)]]
+    passages = list(Cutter(document, complete(document, KiwiAnalyzer()), 99).sentence_groups(1))
+    counts = []
+    for joiner in (Joiner(document), MergingJoiner(document)):
+        for passage, spans in zip(passages, names, strict=True):
+            joiner.add(passage, passage.document.with_clusters([spans]))
+        counts.append(len(joiner.document().clusters))
+    assert counts == [2, 1]

@@ -52,7 +52,7 @@ def test_a_users_own_field_of_that_name_is_kept():
         ({}, (), []),
         ({}, None, [("다", 0), ("다", 1)]),
         ({"singletons": False}, (), [("부산", 1)]),
-        ({"partial": True}, (), [("부산", 0), ("부산", 1), ("책", 0), ("책", 1)]),
+        ({"partial": "references"}, (), [("부산", 0), ("부산", 1), ("책", 0), ("책", 1)]),
     ],
 )
 def test_a_corpus_teaches_only_what_it_knows(extra, omitted, silent):
@@ -68,11 +68,22 @@ def test_a_corpus_teaches_only_what_it_knows(extra, omitted, silent):
     assert weights[forms.index("그곳")].tolist() == [3, 3]
 
 
+def test_partial_labels_teach_only_their_links():
+    document = replace(
+        marked("{민준}이 부산에 왔다. {그}는 그곳에서 잤다."), extra={"partial": True}
+    )
+    source = reader(feature_version=2)
+    (passage,) = source.preparation.passages(source.preparation.analysed(document))
+    weights = source.passage_to_instance(passage, reach=Counter())["gold_weights"].tensor
+    assert weights.tolist() == [[0, 1], [0, 0], [1, 1], [0, 0], [0, 0]]
+
+
 @pytest.mark.parametrize(
     ("text", "visible"),
     [
         ('<p class="a">새길<b>은행</b></p>문을 열었다.', "\n새길은행\n문을 열었다."),
         ("## 소식\n- **민준**은 [학교](https://example.com)에 갔다.", "소식\n민준은 학교에 갔다."),
+        ("<!DOCTYPE html><style>p {}</style><!-- 주석 --><script>a < b</script>비", "비"),
         ("R&amp;D&nbsp;부서", "R&D 부서"),
         ("최모(41·여)씨와 ▲ 표시", "최모씨와 ▲ 표시"),
         ("수아가 그\r\n우산을 폈다.", "수아가 그 우산을 폈다."),

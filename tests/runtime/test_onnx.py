@@ -95,7 +95,7 @@ def test_int8_weights_cannot_saturate_without_vnni():
 
 
 def _predict(resolver, results):
-    results.put(list(resolver.stream(GOLD))[0].mentions)
+    results.put(next(resolver.stream(GOLD)).mentions)
 
 
 @pytest.mark.slow
@@ -107,7 +107,7 @@ def test_a_child_predicts_after_its_parent(exported, runtime, method):
 
     before, context = torch.get_num_threads(), multiprocessing.get_context(method)
     resolver, results = Resolver.load(exported, runtime=runtime, threads=2), context.Queue()
-    expected = list(resolver.stream([*GOLD, LONG]))[0].mentions
+    expected = next(resolver.stream([*GOLD, LONG])).mentions
     child = context.Process(target=_predict, args=(resolver, results), daemon=True)
     child.start()
     torch.set_num_threads(before)

@@ -1,10 +1,6 @@
-import html
 import io
-import json
-import os
 import re
 import shutil
-import subprocess
 from dataclasses import replace
 from html.parser import HTMLParser
 
@@ -15,6 +11,7 @@ from hypothesis import strategies as st
 from korcoref_allennlp import formats
 from korcoref_allennlp.document import Detail, Document, Entity, InputError, SentenceScores
 from korcoref_allennlp.view import fragment, render_page, write_comparison, write_page
+from tests.view.browser import probed
 
 FAMILY = Document("철수의 어머니가 왔다. 그녀는 그를 불렀다.", id="family").with_clusters(
     [[(0, 2), (17, 18)], [(0, 7), (13, 15)]], {(17, 18): Detail(score=0.875)}
@@ -221,16 +218,7 @@ def test_in_chromium(tmp_path, notebook):
         page = '<!doctype html><meta charset="utf-8">' + "".join(map(fragment, documents))
     else:
         page = written(write_page, documents)
-    path = tmp_path / "page.html"
-    path.write_text(f"{page}<h2>The host's own</h2>{PROBE}", "utf-8")
-    flags = "headless disable-gpu disable-quic no-first-run disable-background-networking"
-    flags += " disable-component-update disable-sync dump-dom"
-    if hasattr(os, "geteuid") and os.geteuid() == 0:
-        flags += " no-sandbox"
-    command = ["chromium", *(f"--{flag}" for flag in flags.split())]
-    command += [f"--user-data-dir={tmp_path / 'profile'}", path.as_uri()]
-    result = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=120, check=True)
-    assert json.loads(html.unescape(re.search("<body>(.*)</body>", result.stdout, re.S)[1])) == {
+    assert probed(tmp_path, f"{page}<h2>The host's own</h2>{PROBE}") == {
         "nested": True,
         "pointed": ["철수", "그"],
         "changed": True,

@@ -1,0 +1,76 @@
+"""CSV and TSV, as spreadsheets save them: a header, then a document in each row."""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator
+from functools import partial
+from typing import Any
+
+from korcoref_allennlp.document import MAX_CHARACTERS, Document, InputError
+from korcoref_allennlp.formats.registry import reads, writes
+from korcoref_allennlp.formats.rows import Header, as_rows
+from korcoref_allennlp.formats.source import Losses, Result, Source
+
+_FORMULA = re.compile(r"(?![-+]?\d+(?:\.\d+)?\Z)(?:\s*[-+=@＝＋－＠]|[\t\r])")
+
+
+def _records(source: Source, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+    """Each row that is not blank, after its first line's number."""
+    csv.field_size_limit(max(csv.field_size_limit(), 10 * MAX_CHARACTERS))
+    rows = csv.reader(
+        (line for _, line in source.lines(ends=True)), delimiter=delimiter, strict=True
+    )
+    line = 1
+    try:
+        for cells in rows:
+            if any(map(str.strip, cells)):
+                yield line, cells
+            line = rows.line_num + 1
+    except csv.Error as error:
+        cause = f'{error}: a cell with quotation marks must be in "...", with its own doubled'
+        raise source.error(cause, line) from None
+
+
+def read(source: Source, delimiter: str) -> Iterator[Result]:
+    records = _records(source, delimiter)
+    line, columns = next(records, (0, []))
+    if not columns:
+        return
+    header = Header([source.check((line, column)) for column in columns], source)
+
+    def build(line: int, cells: list[str], position: int) -> Document:
+        source.check((line, "".join(cells)))
+        if len(cells) != len(columns):
+            raise InputError(f"the row has {len(cells)} cells, and the header {len(columns)}")
+        return header.document(cells, position)
+
+    for position, (line, cells) in enumerate(records, 1):
+        yield source.attempt(line, build, line, cells, position)
+
+
+def _line(cells: Iterable[Any], delimiter: str, losses: Losses) -> str:
+    texts = ["" if cell is None else str(cell) for cell in cells]
+    safe = [f"'{text}" if _FORMULA.match(text) else text for text in texts]
+    losses["cells given a leading ' so that they are no formula"] += sum(
+        map(str.__ne__, texts, safe)
+    )
+    line = io.StringIO()
+    csv.writer(line, delimiter=delimiter).writerow(safe)
+    return line.getvalue()
+
+
+def render(
+    documents: Iterable[Document], losses: Losses, continued: bool, delimiter: str
+) -> Iterator[str]:
+    for position, row in enumerate(as_rows(documents, losses)):
+        # Without a byte order mark, Excel would not take the file for UTF-8.
+        header = "" if position or continued else "\ufeff" + _line(row.columns, delimiter, losses)
+        yield header + _line(row.cells, delimiter, losses)
+
+
+for _name, _delimiter in (("csv", ","), ("tsv", "\t")):
+    reads(_name, f".{_name}", yields=True)(partial(read, delimiter=_delimiter))
+    writes(_name, f".{_name}", continues=True)(partial(render, delimiter=_delimiter))
