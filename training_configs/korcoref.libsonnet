@@ -11,17 +11,22 @@ local settings = [
   'features', 'hidden_dim', 'hidden_dims', 'layers', 'lr', 'max_pieces', 'optimizer', 'pretrained_file',
   'reader_options', 'scorer', 'seed', 'sentence_module', 'surface', 'two_sentences', 'upper_layers', 'window',
 ];
+local derived = ['embedded_dim', 'embedder', 'reader', 'word_encoder'];
 local synonyms = { learning_rate: 'lr', num_epochs: 'epochs', n_epochs: 'epochs', num_layers: 'layers' };
-local near(name) =
-  local lower = std.asciiLower(name), length = std.length(name);
-  std.set([lower] + if length < 4 then [] else [lower[:i] + lower[i + 1:] for i in std.range(0, length - 1)]);
-local meant(name) =
-  if std.objectHas(synonyms, name) then [synonyms[name]]
-  else [setting for setting in settings if std.setInter(near(setting), near(name)) != []];
+local near(name) = [name] + if std.length(name) < 4 then [] else
+  [std.substr(name, 0, i) + std.substr(name, i + 1, 99) for i in std.range(0, std.length(name) - 1)];
+// Jsonnet repeats an assertion often, so these are tables, which it builds once.
+local meant = std.foldl(function(table, s) table + { [n]: s for n in std.set(near(s)) }, settings, synonyms);
+local known = { [name]: true for name in settings + derived };
 local checked = {
-  local hidden = std.setDiff(std.objectFieldsAll(self), std.objectFields(self)),
-  local wrong = [name for name in hidden if !std.member(settings, name) && meant(name) != []],
-  assert wrong == [] : 'there is no setting %s: did you mean %s?' % [wrong[0], meant(wrong[0])[0]],
+  local wrong = [
+    [name, meant[variant]]
+    for name in std.objectFieldsAll(self)
+    if !(name in known) && !std.objectHasEx(self, name, false)
+    for variant in near(std.asciiLower(name))
+    if variant in meant
+  ],
+  assert wrong == [] : 'there is no setting %s: did you mean %s?' % wrong[0],
 };
 
 {

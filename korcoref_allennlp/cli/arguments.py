@@ -184,7 +184,7 @@ def _add_scoring(parser: ArgumentParser) -> None:
         "--match",
         type=str.lower,
         default="head",
-        help="head (the default: mentions that end in the same eojeol) or exact",
+        help="head (the default: mentions that end in the same eojeol), exact or corefud",
     )
     add("--singletons", action="store_true", help="count entities of one mention")
     add("--rewrites", action="store_true", help="also score the edits, which needs JSON lines")

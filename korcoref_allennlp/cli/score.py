@@ -10,6 +10,7 @@ from korcoref_allennlp import formats
 from korcoref_allennlp.cli.output import open_output, print_result
 from korcoref_allennlp.document import Document, InputError
 from korcoref_allennlp.formats.jsonl import stored_edits
+from korcoref_allennlp.formats.placing import with_tree_heads
 from korcoref_allennlp.scoring import Scorer, pair_documents, table
 from korcoref_allennlp.view import write_comparison
 
@@ -21,6 +22,8 @@ def run(arguments: Namespace) -> None:
     pairs = pair_documents(_read(arguments, "gold"), _read(arguments, "predictions"))
     if not pairs:
         raise InputError("there are no documents to score", arguments.gold)
+    if scorer.match == "corefud":
+        pairs = [(gold, with_tree_heads(predicted, gold)) for gold, predicted in pairs]
     for gold, predicted in pairs:
         scorer.add(gold, predicted)
     if arguments.html is not None:

@@ -6,7 +6,8 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from itertools import pairwise
+from dataclasses import replace
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from korcoref_allennlp.analysis.kiwi import KiwiAnalyzer
@@ -79,6 +80,21 @@ def place(document: Document, table: Table, losses: Losses) -> list[Placed]:
                 head = _tree_head(words, first, last)
             taken[first, last] = Placed(first, last, head, entity)
     return _without_crossing(list(taken.values()), losses)
+
+
+def with_tree_heads(document: Document, other: Document) -> Document:
+    """With the heads that it would get in `other`'s CoNLL-U, unless it came from CoNLL-U itself."""
+    own, table = kept_table(document), kept_table(other)
+    if table is None or (own and own.format == "conllu"):
+        return document
+    words, details = table.words, dict(document.details)
+    starts, ends = [word.start for word in words], [word.end for word in words]
+    for span in chain(*document.groups):
+        first, last = bisect_right(ends, span[0]), bisect_left(starts, span[1]) - 1
+        if first <= last and words[last].parent is not None:
+            head = words[_tree_head(words, first, last)]
+            details[span] = details.get(span, Detail())._replace(head=head[:2])
+    return replace(document, details=details)
 
 
 def _tree_head(words: Sequence[Word], first: int, last: int) -> int:

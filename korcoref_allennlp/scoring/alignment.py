@@ -33,9 +33,9 @@ class Eojeols:
         return bisect_right(self._starts, offset)
 
 
-def check_match(match: str) -> None:
-    if match not in MATCHES:
-        raise InputError(f"the match is {' or '.join(MATCHES)}, not {match!r}")
+def check_match(match: str, known: Sequence[str] = MATCHES) -> None:
+    if match not in known:
+        raise InputError(f"the match is {' or '.join(known)}, not {match!r}")
 
 
 def align(

@@ -7,7 +7,11 @@ from collections.abc import Mapping
 from korcoref_allennlp.scoring.counting import CLUSTER_METRICS, MENTION_METRICS
 from korcoref_allennlp.scoring.scorer import Scorer
 
-_MATCHES = {"head": "head (mentions that end in the same eojeol)", "exact": "exact span"}
+_MATCHES = {
+    "head": "head (mentions that end in the same eojeol)",
+    "exact": "exact span",
+    "corefud": "CorefUD's head match",
+}
 _HEADINGS = f"{'Prec.':>7}{'Rec.':>7}{'F1':>7}"
 
 

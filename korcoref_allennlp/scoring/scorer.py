@@ -7,7 +7,8 @@ from itertools import chain
 import numpy
 
 from korcoref_allennlp.document import Document, Span
-from korcoref_allennlp.scoring.alignment import Eojeols, align, check_match
+from korcoref_allennlp.scoring.alignment import MATCHES, Eojeols, align, check_match
+from korcoref_allennlp.scoring.corefud import align_heads
 from korcoref_allennlp.scoring.counting import (
     CLUSTER_METRICS,
     CONLL_METRICS,
@@ -29,7 +30,7 @@ class Scorer:
     """
 
     def __init__(self, match: str = "head", singletons: bool = False) -> None:
-        check_match(match)
+        check_match(match, (*MATCHES, "corefud"))
         self.match = match
         self.singletons = singletons
         self.counts: numpy.ndarray = numpy.zeros(len(_METRICS) * len(Counts._fields))
@@ -40,6 +41,8 @@ class Scorer:
         """The gold and predicted entities that count, and each predicted mention's partner."""
         check_same_text(gold, predicted)
         keys, responses = (d.groups if self.singletons else d.clusters for d in (gold, predicted))
+        if self.match == "corefud":
+            return keys, responses, align_heads(gold, predicted, chain(*keys), chain(*responses))
         return keys, responses, align(gold.text, chain(*keys), chain(*responses), self.match)
 
     def count(self, gold: Document, predicted: Document) -> numpy.ndarray:

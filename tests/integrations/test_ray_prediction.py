@@ -9,7 +9,7 @@ import pytest
 
 from korcoref_allennlp import formats
 from korcoref_allennlp.cli import main
-from korcoref_allennlp.integrations import batches, ray_cluster, ray_data
+from korcoref_allennlp.integrations import ray_cluster, ray_data
 from tests import tiny
 
 needs_ray = pytest.mark.skipif(find_spec("ray") is None, reason="Ray is not installed")
@@ -27,7 +27,7 @@ def own_token():
 @pytest.fixture
 def resolve(archive, capsys, caplog, tmp_path, monkeypatch):
     """Resolves 36 documents and two bad ones, in 19 batches and several windows."""
-    monkeypatch.setattr(batches, "MAX_DOCUMENTS", 2)
+    monkeypatch.setattr("korcoref_allennlp.resolver.BATCH_DOCUMENTS", 2)
     monkeypatch.setattr(ray_data, "BATCHES_PER_WORKER", 4)
     caplog.set_level(logging.INFO, ray_data.logger.name)
     fixtures = list(formats.read(tiny.TRAIN)) * 4

@@ -32,7 +32,8 @@ const shown = () => one(".kc-rewritten .kc-text").innerText;
 const send = (element, name) => element.dispatchEvent(new Event(name, { bubbles: true }));
 const lit = () => all(".kc-mention.kc-lit").map((mention) => mention.textContent);
 const seen = { first: shown(), index: all(".kc-index a").map((link) => link.textContent) };
-seen.slid = [0, 0.9].map((least) => ((one("input").value = least), send(one("input"), "input"), shown()));
+seen.slid = [0, 0.9].map((least) =>
+  ((one("input").value = least), send(one("input"), "input"), shown()));
 const mentions = all(".kc-mention");
 mentions[0].click();
 send(mentions[2], "pointerover");
@@ -46,11 +47,13 @@ const light = (colour) => colour.match(/[\\d.]+/g).slice(0, 3).map((part) => par
   .map((x) => (x < 0.04 ? x / 12.92 : ((x + 0.055) / 1.055) ** 2.4))
   .reduce((sum, x, i) => sum + x * [0.2126, 0.7152, 0.0722][i], 0.05);
 const contrast = (element, part) => {
-  const [a, b] = [getComputedStyle(element, part).color, getComputedStyle(element).backgroundColor].map(light);
+  const a = light(getComputedStyle(element, part).color);
+  const b = light(getComputedStyle(element).backgroundColor);
   return Math.max(a / b, b / a);
 };
 mentions[0].click();
-seen.readable = all("ins, .kc-mention[data-entity]").every((e) => Math.min(contrast(e), contrast(e, "::after")) >= 4.5);
+seen.readable = all("ins, .kc-mention[data-entity]")
+  .every((e) => Math.min(contrast(e), contrast(e, "::after")) >= 4.5);
 seen.dark = light(getComputedStyle(one(".kc")).backgroundColor) < 0.2;
 document.body.textContent = JSON.stringify(seen);
 };</script>"""
