@@ -12,7 +12,8 @@ local modern(name) = { path: std.extVar('KORCOREF_MODERN') + '/' + name + '.json
     ],
     dev: [modern('dev') { hide_dtype: 1 }],
   },
-  encoder_options+:: { precision: 'auto' },
+  // Each document is read once, so the encoder has nothing to memorise, and is faster without dropout.
+  encoder_options+:: { precision: 'auto', config_overrides+: { hidden_dropout_prob: 0.0 } },
   vocabulary: { type: 'extend', directory: archive },
   model+: { initial_weights: archive },
   trainer+: { num_gradient_accumulation_steps: 2, checkpointer+: { save_every_num_seconds: 600 } },

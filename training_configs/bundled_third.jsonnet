@@ -6,6 +6,7 @@ local modern(name) = { path: std.extVar('KORCOREF_MODERN') + '/' + name + '.json
   corpus+:: {
     train: [
       modern('train') { make_references: 0.7, noise: 0.1, swap_names: 0.3 },
+      modern('long') { swap_names: 0.3 },
       modern('partial') { make_references: 0.5, noise: 0.05 },
       modern('written-train') { make_references: 0.3, noise: 0.1 },
       // Without a dtype the model finds all entities, and fiction marks only characters.
@@ -14,7 +15,5 @@ local modern(name) = { path: std.extVar('KORCOREF_MODERN') + '/' + name + '.json
     ],
     dev+: [modern('written-dev') { hide_dtype: 1 }],
   },
-  // Each document is read once, so the encoder has nothing to memorise, and is faster without it.
-  encoder_options+:: { config_overrides+: { hidden_dropout_prob: 0.0 } },
   dropout:: 0.1,
 }
