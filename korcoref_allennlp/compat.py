@@ -46,14 +46,14 @@ def repair_allennlp() -> None:
 
 def _repair_spawning() -> None:
     """A data loader hands its workers tqdm's lock, which is made for forking alone."""
-    from allennlp.common import Tqdm
+    from unittest.mock import patch
+
     from allennlp.data.data_loaders import MultiProcessDataLoader
 
     def with_own_lock(start: Any) -> Any:
         def started(loader: Any, queue: Any, context: Any) -> Any:
-            if loader.start_method != "fork":
-                Tqdm.set_lock(context.RLock())
-            return start(loader, queue, context)
+            with patch("torch.multiprocessing.RLock", context.RLock):
+                return start(loader, queue, context)
 
         return started
 

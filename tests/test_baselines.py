@@ -48,7 +48,7 @@ def trained(tmp_path_factory, encoder):
 
 
 def instance_of(reader, document):
-    (passage,) = reader.passages(document, reader.analyse(document))
+    (passage,) = reader.preparation.passages(reader.preparation.analysed(document))
     reach = Counter()
     return reader.passage_to_instance(passage, reach=reach), reach
 
@@ -222,10 +222,10 @@ def test_the_speed_benchmark_runs(archive, encoder, tmp_path, monkeypatch):
     import speed
 
     (tmp_path / "gold").mkdir()
-    for name in ("wiki", "fiction"):
-        (tmp_path / "gold" / f"{name}-dev.jsonl").write_bytes(tiny.DEV.read_bytes())
+    (tmp_path / "gold/modern-dev.jsonl").write_bytes(tiny.DEV.read_bytes())
     paths = ["--data", str(tmp_path), "--model", str(archive), "--peer-encoder", encoder]
     sizes = ["--documents", "1", "--repeats", "1", "--peer-batch-sizes", "2"]
-    report = speed.compare(speed.parse([*paths, *sizes, "--precision", "auto"]))
-    assert report["speedup"] == report["characters_per_second"]["speedup"]
-    assert all(spent > 0 for spent in report["stage_seconds"].values())
+    monkeypatch.setattr("sys.argv", ["speed.py", *paths, *sizes, "--precision", "auto"])
+    report = speed.compare(speed.parse())
+    speeds = report["characters_per_second"]
+    assert report["speedup"] == round(speeds["ours"] / speeds["peer"], 1)

@@ -1,9 +1,21 @@
 """The archive that ships in the package."""
 
+import json
+import re
+
 import pytest
 
 from korcoref_allennlp import Resolver, model_path
+from tests import tiny
 from tests.test_resolver import AWKWARD, assert_same, assert_well_formed, entities
+
+
+CASES = list(map(json.loads, (tiny.FIXTURES / "cases/real-text.jsonl").read_bytes().splitlines()))
+
+
+@pytest.fixture(scope="module")
+def default():
+    return Resolver.load()
 
 
 @pytest.fixture(scope="module")
@@ -20,6 +32,13 @@ def test_a_pronoun_is_resolved_under_every_dtype(bundled, dtype):
     document = bundled("민준이 왔다. 그는 웃었다.", dtype)
     assert document.clusters == (((0, 2), (8, 9)),)
     assert document.resolved == "민준이 왔다. 민준은 웃었다."
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
+def test_text_as_it_arrives(default, case):
+    resolved = default(case["text"]).resolved
+    assert all(re.search(pattern, resolved) for pattern in case["want"]), resolved
+    assert not any(re.search(pattern, resolved) for pattern in case["never"]), resolved
 
 
 def test_people_and_things_are_kept_apart(bundled):

@@ -7,11 +7,12 @@ from typing import Any, Optional
 
 import torch
 from allennlp.data import DatasetReader, Field, Instance
-from allennlp.data.fields import MetadataField, TensorField, TextField
+from allennlp.data.fields import TensorField, TextField
 
 from korcoref_allennlp.analysis.criteria import Criterion
 from korcoref_allennlp.analysis.morphology import is_trailing
 from korcoref_allennlp.analysis.passages import Passage
+from korcoref_allennlp.data.metadata import ObjectField
 from korcoref_allennlp.data.passage_reader import PassageReader
 from korcoref_allennlp.data.subwords import Subwords
 from korcoref_allennlp.data.tokens import as_allennlp
@@ -47,7 +48,7 @@ class BarePassageReader(PassageReader):
     ) -> Instance:
         if reach is not None:
             reach[ALIGNED] += sum(m.end > passage.context for m in passage.document.mentions)
-        return Instance({"passage": MetadataField(passage), "given": MetadataField(given)})
+        return Instance({"passage": ObjectField(passage), "given": ObjectField(given)})
 
 
 @DatasetReader.register("korcoref_tags")
@@ -61,7 +62,7 @@ class TagReader(PassageReader):
         tokens = morpheme_tokens(document.text, document.analysis, document.dtype)
         fields: dict[str, Field] = {
             "tokens": TextField(as_allennlp(tokens)),
-            "passage": MetadataField(passage),
+            "passage": ObjectField(passage),
         }
         if reach is not None:
             tags, free = [TAGS.index("O")] * len(tokens), 0
@@ -128,7 +129,7 @@ class SpanReader(PassageReader):
         fields: dict[str, Field] = {
             "text": TextField(as_allennlp(tokens)),
             "spans": TensorField(torch.tensor(spans), padding_value=-1),
-            "metadata": MetadataField(metadata),
+            "metadata": ObjectField(metadata),
         }
         if reach is not None:
             entities: dict[Ends, int] = {}

@@ -9,7 +9,7 @@ from typing import Any, Optional
 import torch
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import DatasetReader, Instance, TokenIndexer, Vocabulary
-from allennlp.data.fields import MetadataField, TensorField, TextField
+from allennlp.data.fields import TensorField, TextField
 from allennlp.data.token_indexers import SingleIdTokenIndexer
 
 from korcoref_allennlp.analysis.passages import Passage, Whole
@@ -17,6 +17,7 @@ from korcoref_allennlp.data.analyzers import Analyzer, Kiwi, Tagger
 from korcoref_allennlp.data.assets import record_release
 from korcoref_allennlp.data.corpus import corpora
 from korcoref_allennlp.data.indexers import FeatureIndexer
+from korcoref_allennlp.data.metadata import ObjectField
 from korcoref_allennlp.document import Document, InputError
 from korcoref_allennlp.features import LATEST_VERSION
 from korcoref_allennlp.features.gold import ALIGNED
@@ -100,7 +101,7 @@ class PassageReader(DatasetReader):
         if len(passages) != 1:
             raise InputError(f"the text makes {len(passages)} passages; use the predictor for it")
         instance = self.passage_to_instance(passages[0])
-        instance.add_field("source", MetadataField(document))
+        instance.add_field("source", ObjectField(document))
         self.apply_token_indexers(instance)
         return instance
 
@@ -112,7 +113,7 @@ class PassageReader(DatasetReader):
     def _read(self, file_path: Any) -> Iterator[Instance]:
         if self.for_prediction:
             for corpus in corpora(file_path, self._corpus_defaults):
-                yield from (Instance({"source": MetadataField(d)}) for d in corpus.documents())
+                yield from (Instance({"source": ObjectField(d)}) for d in corpus.documents())
             return
         reach: Counter[str] = Counter()
         for passage, source, weight in self._own_passages(file_path):
@@ -121,7 +122,7 @@ class PassageReader(DatasetReader):
             )
             instance.add_field("weight", TensorField(torch.tensor(weight)))
             # A document's first instance carries it, for `predict --use-dataset-reader`.
-            instance.add_field("source", MetadataField(source))
+            instance.add_field("source", ObjectField(source))
             yield instance
         total, aligned = reach.total(), reach.pop(ALIGNED, 0)
         faults = "".join(f"; {count} {reason}" for reason, count in reach.most_common())

@@ -7,11 +7,12 @@ import numpy as np
 import torch
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import DatasetReader, Field, Instance
-from allennlp.data.fields import MetadataField, TensorField, TextField
+from allennlp.data.fields import TensorField, TextField
 
 from korcoref_allennlp.analysis.criteria import CRITERIA
 from korcoref_allennlp.analysis.passages import Passage
 from korcoref_allennlp.data.indexers import SieveIndexer
+from korcoref_allennlp.data.metadata import ObjectField
 from korcoref_allennlp.data.passage_reader import PassageReader
 from korcoref_allennlp.data.subwords import Subwords
 from korcoref_allennlp.data.teachers import Teachers
@@ -66,5 +67,5 @@ class PointerReader(PassageReader):
                 arrays |= self._teachers.arrays(passage, arrays["starts"].shape)
         fields = {name: _field(array) for name, array in arrays.items()}
         return Instance(
-            {"tokens": TextField(as_allennlp(tokens)), "layout": MetadataField(layout), **fields}
+            {"tokens": TextField(as_allennlp(tokens)), "layout": ObjectField(layout), **fields}
         )

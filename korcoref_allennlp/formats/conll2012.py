@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from korcoref_allennlp.document import Analysis, Document, InputError, Labelled, Morpheme, Span
+from korcoref_allennlp.formats.edges import edge_cells, true_span
 from korcoref_allennlp.formats.placing import Placed, bracket_cells, kept_table, place, tokenise
 from korcoref_allennlp.formats.registry import reads, writes
 from korcoref_allennlp.formats.source import Line, Losses, Result, Source, distinct
@@ -24,8 +25,9 @@ _BEGIN = re.compile(r"#\s*begin document\b(.*)", re.IGNORECASE)
 _END = re.compile(r"#\s*end document\b", re.IGNORECASE)
 _NAME = re.compile(r"\((.*)\);?(?:\s*part\s+0*([0-9]*))?", re.IGNORECASE)
 _BRACKET = re.compile(r"(\(?)([^()|\s]+)(\)?)")
-# Columns of the full layout. Our writer puts the spacing where OntoNotes has a frameset.
-_WORD, _TAG, _SPACING, _NAMED_ENTITY, _FULL = 3, 4, 7, 10, 12
+# Columns of the full layout. Our writer puts the spacing where OntoNotes has a frameset, and
+# `edges` where it has a word sense.
+_WORD, _TAG, _SPACING, _EDGES, _NAMED_ENTITY, _FULL = 3, 4, 7, 8, 10, 12
 
 
 @reads("conll2012", ".conll", "_conll", ".conll2012", ".key", ".response")
@@ -67,7 +69,9 @@ def _document(source: Source, lines: list[Line], position: int) -> Document:
     brackets = list(_brackets(table, origins))
     groups.update((bracket.entity, []) for bracket in brackets)
     for bracket, last in paired(brackets):
-        groups[bracket.entity].append((table.words[bracket.node].start, table.words[last].end))
+        first = table.words[bracket.node]
+        whole = first.start, table.words[last].end
+        groups[bracket.entity].append(true_span(rows[first.line], last - first.node + 1, whole))
     analysis = _analysis(table, origins) if source.file_tags else Analysis()
     document = Document(table.text, name or position, analysis=analysis, source=table)
     return document.with_clusters(distinct(groups.values(), source.losses))
@@ -143,9 +147,16 @@ def render(documents: Iterable[Document], losses: Losses) -> Iterator[str]:
             name = " ".join(str(position if document.id is None else document.id).split())
             rows = list(_rows(document, name))
             table = _table(rows, [name] * len(rows))
-        cells = bracket_cells(place(document, table, losses), number, number)
-        lines = list(table.lines)
+        placed, lines = place(document, table, losses), list(table.lines)
+        cells, edges = bracket_cells(placed, number, number), edge_cells(table, placed)
+        # Our writer gives the spacing after every sentence.
+        is_ours = bool(table.words) and re.search(
+            r"[\t|]Spaces?After=", lines[table.words[-1].line]
+        )
         for index, word in enumerate(table.words):
+            if is_ours and len(row := lines[word.line].split("\t")) == _FULL:
+                row[_EDGES] = edges.get(word.line, "-")
+                lines[word.line] = "\t".join(row)
             others = lines[word.line].removesuffix(_columns(lines[word.line])[-1])
             lines[word.line] = others + "|".join(cells.get(index, "-"))
         yield "\n".join(lines) + "\n"

@@ -18,6 +18,7 @@ from korcoref_allennlp.document import (
 )
 from korcoref_allennlp.formats.conllu_omitted import omitted_at
 from korcoref_allennlp.formats.conllu_table import COMMENT, STAND_INS, comments, parse_table
+from korcoref_allennlp.formats.edges import true_span
 from korcoref_allennlp.formats.layers import place_morphemes
 from korcoref_allennlp.formats.registry import reads
 from korcoref_allennlp.formats.source import Line, Losses, Result, Source, distinct
@@ -109,7 +110,7 @@ def _brackets(table: Table, origins: list[str], fields: str, losses: Losses) -> 
 def _mentions(
     table: Table, brackets: list[Bracket], losses: Losses
 ) -> tuple[list[list[Span]], dict[Span, Detail], list[Omitted]]:
-    spans = {word.node: (word.start, word.end) for word in table.words}
+    words = {word.node: word for word in table.words}
     groups: dict[str, list[Span]] = defaultdict(list)
     details: dict[Span, Detail] = {}
     empty: list[tuple[int, str]] = []
@@ -123,14 +124,15 @@ def _mentions(
         nodes = range(bracket.node, last + 1)
         if head is not None and head >= len(nodes):
             raise InputError(f"the head of a mention of {entity} is outside it", bracket.origin)
-        first = next((spans[node] for node in nodes if node in spans), None)
-        if first is None:
+        covered = [words[node] for node in nodes if node in words]
+        if not covered:
             empty.append((bracket.node, entity))
             continue
-        span = first[0], next(spans[node] for node in reversed(nodes) if node in spans)[1]
+        whole = covered[0].start, covered[-1].end
+        span = true_span(table.lines[covered[0].line], len(covered), whole)
         groups[entity].append(span)
-        if head is not None:
-            details.setdefault(span, Detail(spans.get(nodes[head])))
+        if head is not None and (word := words.get(nodes[head])):
+            details.setdefault(span, Detail((max(word.start, span[0]), min(word.end, span[1]))))
     kept = dict(zip(groups, distinct(groups.values(), losses), strict=True))
     lines = [i for i, line in enumerate(table.lines) if re.match(r"[0-9.]+\t", line)]
     omitted = [o for node, e in empty for o in omitted_at(table, lines[node], kept.get(e, ()))]

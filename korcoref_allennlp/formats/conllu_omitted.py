@@ -27,7 +27,8 @@ def empty_rows(
 ) -> dict[int, list[str]]:
     """The rows to put before a sentence's first line, where they are inside no mention."""
     entity_of = {span: i for i, group in enumerate(document.groups) for span in group}
-    ends, rows = [word.end for word in table.words], defaultdict(list)
+    ends = [word.end for word in table.words]
+    rows: dict[int, list[str]] = defaultdict(list)
     firsts = {word.sentence: i for i, word in reversed(list(enumerate(table.words)))}
     for item in document.omitted or ():
         word, eid = bisect_left(ends, item.end), eids.get(entity_of[item.antecedent])

@@ -8,14 +8,15 @@ from collections.abc import Iterable, Iterator
 
 from korcoref_allennlp.document import Document
 from korcoref_allennlp.formats.conllu_omitted import empty_rows, is_own_row
-from korcoref_allennlp.formats.conllu_table import COMMENT, parse_table
+from korcoref_allennlp.formats.conllu_table import COMMENT, comments, parse_table
+from korcoref_allennlp.formats.edges import EDGES, edge_cells
 from korcoref_allennlp.formats.placing import Placed, bracket_cells, kept_table, place, tokenise
 from korcoref_allennlp.formats.registry import writes
 from korcoref_allennlp.formats.source import Losses
 from korcoref_allennlp.formats.table import Table, spaced_tokens
 
 # The input's attributes that name its own entities.
-_COREFERENCE = ("Entity=", "SplitAnte=", "Split=", "Bridge=")
+_COREFERENCE = ("Entity=", "SplitAnte=", "Split=", "Bridge=", EDGES)
 
 
 @writes("conllu", ".conllu")
@@ -71,6 +72,7 @@ def _annotated(document: Document, table: Table, prefix: str, losses: Losses) ->
     cells = bracket_cells(placed, opening, eid)
     empty = empty_rows(document, table, {m.entity: eid(m) for m in placed}, losses)
     entities = {table.words[word].line: "".join(cell) for word, cell in cells.items()}
+    edges = edge_cells(table, placed) if comments(table.lines).get("spacing") == "exact" else {}
     for index, line in enumerate(table.lines):
         yield from empty.get(index, ())
         if is_own_row(line):
@@ -78,6 +80,7 @@ def _annotated(document: Document, table: Table, prefix: str, losses: Losses) ->
         if re.match("[0-9]", line):
             columns, _, misc = line.rpartition("\t")
             items = [f"Entity={entities[index]}"] if index in entities else []
+            items += [edges[index]] if index in edges else []
             items += [x for x in misc.split("|") if x != "_" and not x.startswith(_COREFERENCE)]
             yield f"{columns}\t{'|'.join(items) or '_'}"
         elif not (comment := COMMENT.fullmatch(line)) or comment[1] == "spacing":

@@ -48,8 +48,8 @@ def _document(item: object, position: int, losses: Losses) -> Document:
             return document
         # Its other mentions are unmarked, which must not teach that there are none.
         document = replace(document, extra={"partial": True})
-    groups = [_mentions(entity, sentences, losses) for entity in values.objects(obj, "CR")]
-    groups = distinct(groups, losses)
+    entities = [_mentions(entity, sentences, losses) for entity in values.objects(obj, "CR")]
+    groups = distinct(entities, losses)
     by_end = {span[1]: span for group in groups for span in sorted(group)}
     omitted = omitted and [
         item._replace(antecedent=by_end.setdefault(item.antecedent[1], item.antecedent))

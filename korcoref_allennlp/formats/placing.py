@@ -10,8 +10,6 @@ from dataclasses import replace
 from itertools import chain, pairwise
 from typing import NamedTuple
 
-from korcoref_allennlp.analysis.kiwi import KiwiAnalyzer
-from korcoref_allennlp.analysis.markup import readable
 from korcoref_allennlp.document import Detail, Document, Span
 from korcoref_allennlp.formats.source import Losses
 from korcoref_allennlp.formats.table import Table, Word
@@ -24,6 +22,8 @@ class Placed(NamedTuple):
     last: int
     head: int
     entity: int
+    # Its own offsets, without white space at the edges.
+    span: Span
 
 
 def kept_table(document: Document) -> Table | None:
@@ -39,6 +39,9 @@ def tokenise(document: Document) -> list[list[Span]]:
 
 def text_tokens(text: str) -> list[list[Span]]:
     """Each sentence's words, cut between morphemes. Two files for one text then line up."""
+    from korcoref_allennlp.analysis.kiwi import KiwiAnalyzer
+    from korcoref_allennlp.analysis.markup import readable
+
     analysis = KiwiAnalyzer().analyse(readable(text))
     edges = sorted({edge for morpheme in analysis.morphemes or () for edge in morpheme[:2]})
     starts = [start for start, _ in (analysis.sentences or ())[1:]]
@@ -63,10 +66,8 @@ def place(document: Document, table: Table, losses: Losses) -> list[Placed]:
             if first > last:
                 losses["mentions of nothing but white space dropped"] += 1
                 continue
-            if starts[first] > start or ends[last] < end:
-                losses["mentions trimmed of white space"] += 1
-            if not kept_table(document) and (starts[first] < start or ends[last] > end):
-                losses["mentions widened to whole morphemes"] += 1
+            trimmed = max(start, starts[first]), min(end, ends[last])
+            losses["mentions trimmed of white space"] += trimmed != (start, end)
             if sentences[first] != sentences[last]:
                 losses["mentions cut to their last sentence"] += 1
                 first = bisect_left(sentences, sentences[last])
@@ -78,7 +79,7 @@ def place(document: Document, table: Table, losses: Losses) -> list[Placed]:
                 head = min(last, max(first, bisect_left(starts, given[1]) - 1))
             else:
                 head = _tree_head(words, first, last)
-            taken[first, last] = Placed(first, last, head, entity)
+            taken[first, last] = Placed(first, last, head, entity, trimmed)
     return _without_crossing(list(taken.values()), losses)
 
 

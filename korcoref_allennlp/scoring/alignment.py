@@ -35,7 +35,7 @@ class Eojeols:
 
 def check_match(match: str, known: Sequence[str] = MATCHES) -> None:
     if match not in known:
-        raise InputError(f"the match is {' or '.join(known)}, not {match!r}")
+        raise InputError(f"the match {match!r} is not one of {', '.join(known)}")
 
 
 def align(

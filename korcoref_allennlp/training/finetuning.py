@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from copy import deepcopy
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -48,7 +49,7 @@ def finetune(
         folder = Path(name)
         config = {
             "dataset_reader": {**reader, "whole_documents": False},
-            "validation_dataset_reader": {**reader, "whole_documents": True},
+            "validation_dataset_reader": {**deepcopy(reader), "whole_documents": True},
             "train_data_path": {
                 "path": _saved(train, folder / "train.jsonl"),
                 "partial": partial,

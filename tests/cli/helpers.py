@@ -8,7 +8,7 @@ from tests import tiny
 TEXT = "민준이 왔다. 그는 웃었다."
 GOOD = json.dumps({"text": TEXT, "clusters": [[[0, 2], [8, 9]]]}, ensure_ascii=False) + "\n"
 BROKEN = '{"text": \n'
-POEM = '{"text": "봄이 왔다.", "dtype": "poem"}\n'
+POEM = '{"id": "poem", "text": "봄이 왔다.", "dtype": "poem"}\n'
 TRAIN = tiny.TRAIN.read_text("utf-8").splitlines(keepends=True)
 
 

@@ -1,8 +1,8 @@
-import fcntl
 import os
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 
 from tests.cli.helpers import BROKEN, GOOD, assert_fails, parsed, save
 
@@ -59,8 +59,7 @@ class TestOutput:
         assert_fails(
             run("convert", "out.txt.partial", "--from", "jsonl", "-o", "out.txt"), "rename"
         )
-        with open("out.txt.partial") as held:
-            fcntl.flock(held, fcntl.LOCK_EX)
+        with FileLock("out.txt.partial.lock"):
             assert_fails(run("convert", "in.jsonl", "-o", "out.txt"), "another run")
         assert Path("out.txt.partial").read_text("utf-8") == GOOD
 
@@ -69,7 +68,7 @@ def test_convert_fills_annotated_documents_only(run):
     _, out, _ = run("convert", save("in.jsonl", GOOD, '{"text": "봄"}'), "--to", "jsonl")
     annotated, plain = parsed(out)
     assert annotated["resolved"] == "민준이 왔다. 민준은 웃었다."
-    assert annotated["entities"] == [{"name": "민준", "count": 2}]
+    assert annotated["entities"] == [{"name": "민준", "count": 2, "type": "person"}]
     assert plain == {"id": 2, "text": "봄"}
 
 

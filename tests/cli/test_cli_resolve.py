@@ -88,12 +88,11 @@ class TestResolve:
     def test_holds_few_documents(self, resolve, monkeypatch):
         held = []
 
-        def stream(self, documents, *_, **__):
-            batch = list(documents)
+        def resolve_batch(self, batch, dtype):
             if batch[0].id % 100 == 1:
                 held.append(sum(type(o) is Document and o.text == TEXT for o in gc.get_objects()))
-            return map(replace, batch)
+            return list(map(replace, batch))
 
-        monkeypatch.setattr(Resolver, "stream", stream)
+        monkeypatch.setattr(Resolver, "resolve_batch", resolve_batch)
         assert resolve(save("in.jsonl", GOOD * 202), "-o", "out.jsonl")[0] == 0
         assert len(held) == 3 and held[2] <= held[1] <= held[0] + 10

@@ -10,21 +10,21 @@ from tests.cli.helpers import BROKEN, POEM, TRAIN, assert_fails, save
 
 def interrupted(resolve, monkeypatch, after, *arguments):
     """A run that gets Ctrl-C once it has done `after` batches."""
-    stream, calls = Resolver.stream, iter(range(after, -1, -1))
+    resolve_batch, calls = Resolver.resolve_batch, iter(range(after, -1, -1))
 
     def stopping(*args, **kwargs):
         if not next(calls):
             raise KeyboardInterrupt
-        return stream(*args, **kwargs)
+        return resolve_batch(*args, **kwargs)
 
     with monkeypatch.context() as patch:
-        patch.setattr(Resolver, "stream", stopping)
+        patch.setattr(Resolver, "resolve_batch", stopping)
         status, _, err = resolve(*arguments)
     assert (status, err[-1]) == (130, "korcoref: interrupted")
 
 
 class TestResume:
-    @pytest.mark.parametrize("to", formats.WRITERS)
+    @pytest.mark.parametrize("to", [name for name, row in formats.WRITERS.items() if row.resumes])
     def test_from_any_byte(self, resolve, monkeypatch, to):
         save("in.jsonl", TRAIN[0], POEM, BROKEN, *TRAIN[1:5])
         common = "in.jsonl", "-o", "out", "--to", to, "--skip-errors"
@@ -49,12 +49,13 @@ class TestResume:
         common = tiny.TRAIN, "-o", "out.html", "--resume"
         interrupted(resolve, monkeypatch, 2, *common)
         interrupted(resolve, monkeypatch, 2, *common)
-        stream, seen = Resolver.stream, []
+        resolve_batch, seen = Resolver.resolve_batch, []
 
-        def spy(*args, **kwargs):
-            return (seen.append(document.id) or document for document in stream(*args, **kwargs))
+        def spy(resolver, batch, dtype):
+            seen.extend(document.id for document in batch)
+            return resolve_batch(resolver, batch, dtype)
 
-        monkeypatch.setattr(Resolver, "stream", spy)
+        monkeypatch.setattr(Resolver, "resolve_batch", spy)
         assert resolve(*common) == (0, "", []) and seen == ["9"]
         assert Path("out.html").read_text("utf-8") == resolve(tiny.TRAIN, "--to", "html")[1]
 

@@ -125,8 +125,8 @@ def test_folder(tmp_path, caplog):
 
 
 def test_names(samples):
-    with pytest.raises(InputError, match=r"--from.*etri, jsonl, nikl"):
-        read(samples / "nikl.json")
+    with pytest.raises(InputError, match=r"--from.*etri, jsonl or nikl"):
+        next(read(samples / "nikl.json"))
     with pytest.raises(InputError, match=r"absent\.jsonl: there is no such file"):
         read("absent.jsonl")
     assert [output_format(name) for name in ("a.CoNLLU", "a.conll", "a")] == [

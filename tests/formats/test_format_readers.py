@@ -187,16 +187,19 @@ def test_prediction_fields():
     assert to_json(document) == given
     document = replace(
         document.with_clusters([[(0, 2), (4, 5)]]),
-        entities=(Entity("민준", 2),),
-        replacements=(Replacement(4, 5, "민준", 0),),
+        entities=(Entity("민준", 2).but(type="person"),),
+        replacements=(Replacement(4, 5, "민준", 0).but(name="민준", score=0.5),),
     )
     assert to_json(document) == given | {
         "clusters": [[[0, 2], [4, 5]]],
-        "entities": [{"name": "민준", "count": 2}],
+        "entities": [{"name": "민준", "count": 2, "type": "person"}],
         "mentions": [
             {"start": 0, "end": 2, "text": "민준", "head": [0, 2], "cluster": 0, "score": None},
             {"start": 4, "end": 5, "text": "그", "head": [4, 5], "cluster": 0, "score": None},
         ],
         "resolved": "민준, 민준",
-        "replacements": [{"start": 4, "end": 5, "text": "민준", "cluster": 0}],
+        "replacements": [
+            {"start": 4, "end": 5, "text": "민준", "cluster": 0}
+            | {"name": "민준", "kind": "pronoun", "score": 0.5}
+        ],
     }

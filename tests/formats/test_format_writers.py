@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from korcoref_allennlp.document import Detail, Document
 from korcoref_allennlp.formats import read
+from korcoref_allennlp.formats.placing import text_tokens
 
 CONLL = ["conllu", "conll2012"]
 AWKWARD = [
@@ -17,9 +18,18 @@ AWKWARD = [
 seeded = settings(derandomize=True, deadline=None, max_examples=100, database=None)
 
 
+def widened(text, span):
+    """The whole tokens that a mention covers in its last sentence."""
+    sentences = (
+        [(s, e) for s, e in row if s < span[1] and span[0] < e] for row in text_tokens(text)
+    )
+    *_, covered = filter(None, sentences)
+    return covered[0][0], covered[-1][1]
+
+
 @st.composite
 def documents(draw, pieces=AWKWARD, writable=True):
-    """With `writable`, no mention has white space at an edge or crosses one of its entity."""
+    """With `writable`, no mention has white space at an edge, and CoNLL can tell all apart."""
     text = "".join(draw(st.lists(st.sampled_from(pieces), max_size=25)))
     places = [i for i, character in enumerate(text) if not (writable and character.isspace())]
     groups, seen = [[], [], []], set()
@@ -27,9 +37,11 @@ def documents(draw, pieces=AWKWARD, writable=True):
         place = st.sampled_from(places)
         for a, b, group in draw(st.lists(st.tuples(place, place, st.integers(0, 2)), max_size=8)):
             start, end = min(a, b), max(a, b) + 1
-            crosses = any(s < start < e < end or start < s < end < e for s, e in groups[group])
-            if (start, end) not in seen and not (writable and crosses):
-                seen.add((start, end))
+            key = widened(text, (start, end)) if writable else (start, end)
+            others = (widened(text, span) for span in groups[group] if writable)
+            crosses = any(s < key[0] < e < key[1] or key[0] < s < key[1] < e for s, e in others)
+            if key not in seen and not crosses:
+                seen.add(key)
                 groups[group].append((start, end))
     return Document(text, draw(st.sampled_from(["a", "# b (c)"]))).with_clusters(groups)
 
@@ -66,17 +78,18 @@ def test_any_mentions_give_a_readable_file(parse, render, format, document):
 @given(documents())
 def test_udapi_finds_the_same_entities(render, phrases, udapi_entities, document):
     other = Document("그 그", "other").with_clusters([[(0, 1), (2, 3)]])
-    groups = phrases(document) + phrases(other)
+    whole = [[widened(document.text, span) for span in group] for group in document.groups]
+    groups = phrases(document.with_clusters(whole)) + phrases(other)
     expected = sorted(sorted("".join(phrase.split()) for phrase in group) for group in groups)
     assert udapi_entities(render([document], "conllu") + render([other], "conllu")) == expected
 
 
-def test_tokens_split_at_mention_edges_and_heads_are_kept(parse, render):
+def test_tokens_are_morphemes_and_heads_are_kept(parse, render):
     document = Document("학생 둘이 왔다. 끝", "a", "news")
     output = render([document.with_clusters([[(0, 4)]], {(0, 4): Detail((0, 2))})], "conllu")
     [again] = parse(output, "conllu")
     tokens = [[again.text[s:e] for s, e in spans] for spans in again.source.sentences]
-    assert tokens == [["학생", "둘", "이", "왔다."], ["끝"]]
+    assert tokens == [["학생", "둘", "이", "왔", "다", "."], ["끝"]]
     assert (again.dtype, again.mentions[0].head) == ("news", (0, 2))
 
 
@@ -140,7 +153,7 @@ def test_what_a_document_cannot_hold_is_counted(parse, render, phrases, udapi_en
     [warning] = caplog.messages
     assert sorted(warning.split(": ", 1)[1].split("; ")) == [
         "discontinuous mentions cut to their last part: 1",
-        "empty nodes left out: 2",
+        "empty nodes left out: 1",
         "mentions of empty nodes dropped: 1",
         "split antecedents left out: 2",
     ]

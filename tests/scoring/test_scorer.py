@@ -76,7 +76,7 @@ def test_nothing_scores_zero():
 
 
 def test_unknown_match():
-    with pytest.raises(InputError, match="head or exact, not 'partial'"):
+    with pytest.raises(InputError, match="'partial' is not one of head, exact, corefud"):
         Scorer("partial")
 
 

@@ -124,7 +124,7 @@ def test_heat_map():
     cells = [re.findall("<t[dh].*?>(.*?)</t[dh]>", re.sub("</?small>", "", row)) for row in rows]
     assert cells == [
         ["", "1철수", "2그녀"],
-        ["[CLS]", "90", "5"],
+        ["No antecedent", "90", "5"],
         ["1 철수의 어머니가 왔다.", "10", "70"],
         ["2 그녀는 그를 불렀다.", "", "25"],
     ]
