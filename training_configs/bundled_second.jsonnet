@@ -2,7 +2,7 @@
 // the corpus in KORCOREF_MODERN. It starts from KORCOREF_ARCHIVE.
 local korcoref = import 'korcoref.libsonnet';
 local archive = std.extVar('KORCOREF_ARCHIVE');
-local modern(name) = { path: std.extVar('KORCOREF_MODERN') + '/' + name + '.jsonl' };
+local modern = korcoref.modern_file;
 
 (import 'bundled_first.jsonnet') + korcoref.modern + {
   corpus:: {

@@ -2,6 +2,7 @@
 // every dimension follows from them. A config is a recipe plus the settings that it changes.
 local optional(condition, value) = if condition then value else null;
 local corpus_file(name) = std.extVar('KORCOREF_DATA') + '/' + name;
+local modern_file(name) = { path: std.extVar('KORCOREF_MODERN') + '/' + name + '.jsonl' };
 
 // Jsonnet would ignore a misspelled setting. A config may have hidden fields of its own, so only
 // one that is a letter away from a setting, or is another common name for one, is refused.
@@ -32,6 +33,7 @@ local checked = {
 {
   optional:: optional,
   corpus_file:: corpus_file,
+  modern_file:: modern_file,
 
   // KORCOREF_CORPUS chooses among these.
   corpus(name)::
@@ -43,6 +45,8 @@ local checked = {
       wiki: splits('ecmt/%s.conllu', { dtype: 'wiki' }),
       fiction: splits('koconovel/%s', { format: 'koconovel' }),
       nested: splits('konne/%s.jsonl', { format: 'doccano' }),
+      // What `python -m corpus FOLDER` wrote, with about as many documents as Park 2023 had.
+      modern: { train: [modern_file('train'), modern_file('written-train')], dev: modern_file('dev'), test: modern_file('test') },
       // Your own English mentions, for Table 13 of Park et al. 2017.
       english: splits('english/%s.jsonl'),
     }[name],
