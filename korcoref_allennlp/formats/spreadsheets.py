@@ -15,6 +15,7 @@ from korcoref_allennlp.formats.rows import Header, as_rows
 from korcoref_allennlp.formats.source import Losses, Result, Source
 
 _FORMULA = re.compile(r"(?![-+]?\d+(?:\.\d+)?\Z)(?:\s*[-+=@＝＋－＠]|[\t\r])")
+_SEPARATORS = {"\t": "give --from tsv", ";": "save it with commas", ",": "give --from csv"}
 
 
 def _records(source: Source, delimiter: str) -> Iterator[tuple[int, list[str]]]:
@@ -39,6 +40,10 @@ def read(source: Source, delimiter: str) -> Iterator[Result]:
     line, columns = next(records, (0, []))
     if not columns:
         return
+    if len(columns) == 1 and columns[0] != source.text_field:
+        for other, remedy in _SEPARATORS.items():
+            if other in columns[0]:
+                raise source.error(f"the cells are separated by {other!r}: {remedy}", line)
     header = Header([source.check((line, column)) for column in columns], source)
 
     def build(line: int, cells: list[str], position: int) -> Document:

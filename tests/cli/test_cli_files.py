@@ -33,6 +33,8 @@ def test_a_table_keeps_its_columns_and_runs_no_formula(resolve):
     ("table", "parts"),
     [
         ("id,body\n1,비\n", ("a.csv:1", "--text-field", "'body'")),
+        ("\nid;text\n1;비\n", ("a.csv:2", "separated by ';'")),
+        ("id\ttext\n1\t비\n", ("a.csv:1", "--from tsv")),
         ("text,Text\n비,눈\n", ("a.csv:1", "2 columns")),
         ("id,text\n1,비\n2,눈,바람\n", ("a.csv:3", "3 cells")),
         ('id,text\n1,비\n2,"눈\n3,바람\n', ("a.csv:3", "quotation marks")),
