@@ -33,7 +33,7 @@ def _parser() -> argparse.ArgumentParser:
     add = parser.add_argument
     add("table", choices=TABLES, metavar="TABLE", help="as listed below")
     add("--folder", type=Path, default="build/experiments", help="for runs and tables: %(default)s")
-    add("--corpus", help="wiki, fiction, nested or english; default: the table's")
+    add("--corpus", help="modern, wiki, fiction, nested or english; default: the table's")
     add("--split", choices=("dev", "test"), help="default: the paper's")
     add("--seeds", type=int, help="how many; default: 3 for 2023-2 and 2023-8, and otherwise 1")
     add("--rows", nargs="+", metavar="NAME", help="default: all")

@@ -50,6 +50,7 @@ def _detection(title: str, rows: list[Row], split: str = "dev") -> Table:
 
 
 OURS = Row("ours", "cpu")
+PAPER = Row("as published", "paper_cpu")
 SPAN_RANKER = Row("bert-coref", "baseline_bert_coref")
 _SMALL_ENCODER = "encoder_options+:: {layers: 3, config_overrides+: {hidden_dropout_prob: 0}}"
 # The sieves read the other features, and would mask their loss.
@@ -98,6 +99,7 @@ TABLES = {
         "The CPU config and its rivals",
         [OURS, OURS.but("without sentence pairs", _PLAIN), SIEVES, SPAN_RANKER],
     ),
+    "2023": Table("The published model", [PAPER], corpus="modern"),
     "2023-2": Table(
         "Coreference systems",
         [

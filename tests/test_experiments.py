@@ -48,6 +48,7 @@ def test_a_table_runs(run, name):
 @pytest.mark.parametrize("name", TABLES)
 def test_rows_differ_from_each_other(name, monkeypatch, tmp_path):
     monkeypatch.setenv("KORCOREF_DATA", "data")
+    monkeypatch.setenv("KORCOREF_MODERN", "modern")
     monkeypatch.setenv("KORBERT", "korbert")
     monkeypatch.setattr(Runs, "archive", lambda _, row, seed: row.name)
     table = TABLES[name]

@@ -7,13 +7,19 @@ weights for the evidence below, which `training.calibration` learns on held-out 
 from __future__ import annotations
 
 import math
+import re
+from bisect import bisect_left
 from collections.abc import Mapping
 
 from korcoref_allennlp.document import Detail, Span
 from korcoref_allennlp.rewriting.entities import Named
-from korcoref_allennlp.rewriting.phrases import Phrase
+from korcoref_allennlp.rewriting.entity_types import phrase_type
+from korcoref_allennlp.rewriting.phrases import Kind, Phrase, PhraseReader
 
 _PERSONAL = ("그", "그녀", "그분", "걔", "걘")
+_SEVERAL = re.compile(r"들$|[와과,·] ?\S|\d ?[명개곳]|^[두세네] | 및 | 등")
+# How many of an entity's mentions before an edit are read.
+_RECENT = 12
 
 
 def log_odds(probability: float) -> float:
@@ -22,29 +28,53 @@ def log_odds(probability: float) -> float:
 
 
 def evidence(
-    kind: str, link: float, phrase: Phrase | None, entity: Named, details: Mapping[Span, Detail]
+    kind: str,
+    link: float,
+    place: Phrase | int,
+    entity: Named,
+    details: Mapping[Span, Detail],
+    reader: PhraseReader,
 ) -> dict[str, float]:
-    """`link` is the reference's score. An omitted subject has no `phrase`."""
-    scores = [details.get(span, Detail()).score for span in entity.spans]
+    """`link` is the score of the reference at `place`, which for a subject is an offset."""
+    name, start = entity.chosen, place if isinstance(place, int) else place.start
+    count = bisect_left(entity.spans, (start,))
+    earlier = entity.phrases[max(count - _RECENT, 0) : count]
+    nearest = next((phrase for phrase in reversed(earlier) if phrase.kind is Kind.NOUN), name)
+
+    def certainty(phrase: Phrase) -> float:
+        score = details.get(entity.spans[phrase.position], Detail()).score
+        return min(log_odds(score or 1), 3) / 3
+
     found = {
         kind: 1.0,
         f"{kind} link": log_odds(link),
-        "name's link": min(log_odds(scores[entity.chosen.position] or 1), 3) / 3,
+        "name's link": certainty(name),
+        "nearest name's link": certainty(nearest) if nearest.position != name.position else 1,
+        "nearest name differs": len(set(nearest.text) & set(name.text)) < min(2, len(nearest.text)),
+        "nearest name is a part": nearest.text != name.text and nearest.text in name.text,
         "proper name": entity.is_proper,
         "other names": entity.other_names,
         "mentions": math.log(min(len(entity.spans), 8)),
+        "name has a clause": any(m.tag in ("JKS", "JKO", "JKB", "EC") for m in name.morphemes),
     }
-    if phrase is None:
+    if isinstance(place, int):
         return found | {f"subject {entity.type}": 1.0}
-    head = phrase.morphemes[-1].form
-    return found | {
-        "first mention": phrase.position == 0,
-        "name comes later": phrase.position < entity.chosen.position,
+    return found | _agreement(kind, place, entity, reader)
+
+
+def _agreement(kind: str, phrase: Phrase, entity: Named, reader: PhraseReader) -> dict[str, float]:
+    name, head = entity.chosen, phrase.morphemes[-1].form
+    own, named = phrase_type(phrase, reader), phrase_type(name, reader)
+    plural = phrase.text.endswith("들") or phrase.text.startswith("이들")
+    return {
+        "name comes later": phrase.position < name.position,
         "bare 이": phrase.text == "이",
-        "plural": phrase.text.endswith("들"),
-        "pronoun for a person": phrase.text in _PERSONAL and entity.type == "person",
-        "pronoun for no person": phrase.text in _PERSONAL and entity.type != "person",
-        "noun in the name": kind == "phrase" and head in entity.chosen.text,
+        "plural": plural,
+        "number differs": plural != bool(_SEVERAL.search(name.text)),
+        "pronoun for a person": phrase.text in _PERSONAL and named == "person",
+        "pronoun for no person": phrase.text in _PERSONAL and named not in ("person", None),
+        "thing for a person": kind == "phrase" and own != "person" and named == "person",
+        "noun in the name": kind == "phrase" and head in name.text,
     }
 
 

@@ -18,7 +18,7 @@ _ORGANISATION = re.compile(
 _PLACE = re.compile("(?:도시|마을|지역|나라|공원|광역시|특별시)$")
 
 
-def _vote(phrase: Phrase, reader: PhraseReader) -> str | None:
+def phrase_type(phrase: Phrase, reader: PhraseReader) -> str | None:
     if phrase.kind is Kind.TIME or lexicon.DATE.search(phrase.text):
         return "time"
     if phrase.kind is Kind.PRONOUN:
@@ -37,5 +37,5 @@ def _vote(phrase: Phrase, reader: PhraseReader) -> str | None:
 
 def entity_type(phrases: Sequence[Phrase], reader: PhraseReader) -> str:
     """Each mention that shows a type has a vote."""
-    votes = Counter(filter(None, (_vote(phrase, reader) for phrase in phrases)))
+    votes = Counter(filter(None, (phrase_type(phrase, reader) for phrase in phrases)))
     return max(votes, key=votes.__getitem__, default="other")

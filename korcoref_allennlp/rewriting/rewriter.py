@@ -14,7 +14,7 @@ from korcoref_allennlp.analysis.morphology import MorphemeIndex
 from korcoref_allennlp.analysis.speech import quotations
 from korcoref_allennlp.document import Analysis, Detail, Document, Entity, Replacement, Span
 from korcoref_allennlp.rewriting.confidence import evidence, probability
-from korcoref_allennlp.rewriting.entities import Entities, Named
+from korcoref_allennlp.rewriting.entities import Entities, Named, other_date
 from korcoref_allennlp.rewriting.options import DEFAULT_KINDS, Options
 from korcoref_allennlp.rewriting.people import full_name, spelled_out
 from korcoref_allennlp.rewriting.phrases import Kind, Phrase, PhraseReader
@@ -119,6 +119,8 @@ class _Editor:
             if kind is None or (phrase.start, phrase.end) in kept:
                 continue
             name = entity.name if gains(phrase, entity.chosen, reader) else None
+            if name and phrase.kind is Kind.TIME and (date := other_date(phrase, entity)):
+                name = pronounce(date.text, (), reader) if gains(phrase, date, reader) else None
             if phrase.kind is Kind.TITLE and not self._forms.keys() & entity.spans:
                 key = phrase.cluster, phrase.text[0]
                 if key not in people:
@@ -175,10 +177,8 @@ class _Editor:
             return edit
         for score in self._inner_scores(entity.inner if kind != "title" else ()):
             link *= score
-        found, weights = (
-            evidence(kind, link, phrase, entity, self._document.details),
-            self._options.edit_weights,
-        )
+        place, weights = phrase or edit.start, self._options.edit_weights
+        found = evidence(kind, link, place, entity, self._document.details, self._reader)
         return edit.but(score=probability(found, weights) if weights else link, evidence=found)
 
     def _inner_scores(self, inner: Iterable[Phrase]) -> Iterator[float]:

@@ -43,6 +43,16 @@ def test_the_papers_config_has_the_settings_of_section_4_3():
     assert not {"additions", "residual", "all_antecedents", "point_everywhere"} & model.keys()
 
 
+def test_the_published_model_fits_its_training_documents(encoder, tmp_path):
+    """Every token competes in its pointers, so it predicts nothing at first."""
+    settings = f"""corpus:: {{train: {json.dumps(str(tiny.DEV))}, dev: self.train}}, epochs:: 80,
+        lr:: 1e-2, encoder_lr:: 1e-2, dropout:: 0, batch_size:: 1,
+        trainer+: {{checkpointer: null, learning_rate_scheduler+: {{warmup_steps: 5}}}}"""
+    config = tiny.config("paper_cpu", encoder, settings)
+    assert not {"additions", "residual", "all_antecedents", "point_everywhere"} & config["model"].keys()
+    assert metrics(tiny.train(config, tmp_path))["best_validation_conll"] > 0.95
+
+
 @pytest.mark.parametrize(
     ("name", "corpus", "pairs", "epochs"),
     [
