@@ -22,6 +22,16 @@ _UNPAIRED = re.compile(rf"{_BRACKETED.pattern}|[{''.join(TITLE_MARKS)}“”‘\
 GAP = re.compile(rf"(?:\([^()]*\)|[{CLOSERS}])*")
 
 
+def title_start(text: str, start: int, end: int) -> int | None:
+    """Where the title that ends a mention starts, if its closing mark lies just outside."""
+    if text[start - 1 : start] + text[end : end + 1] in TITLE_MARKS:
+        return start
+    opener = next((pair[0] for pair in _QUOTES if text.startswith(pair[1], end)), None)
+    if opener is None or (at := text.rfind(f" {opener}", start, end - 1)) < 0:
+        return None
+    return None if text[end] in text[at + 2 : end] else at + 2
+
+
 def fold_brackets(text: str, morphemes: Sequence[Morpheme]) -> list[Morpheme]:
     """`morphemes` without those of glosses, and with each title as one proper noun."""
     folded = list(morphemes)

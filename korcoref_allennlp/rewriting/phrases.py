@@ -16,8 +16,8 @@ from korcoref_allennlp.rewriting.brackets import (
     CLOSERS,
     GAP,
     OPENERS,
-    TITLE_MARKS,
     fold_brackets,
+    title_start,
     without_glosses,
 )
 
@@ -127,8 +127,8 @@ class PhraseReader:
                 found.append(morpheme)
         if not found:
             return [Morpheme(start, end, normalise(self.text[start:end]), "SW")]
-        if self.text[start - 1 : start] + self.text[end : end + 1] in TITLE_MARKS:
-            return [Morpheme(start, end, normalise(self.text[start:end]), "NNP")]
+        if (title := title_start(self.text, start, end)) is not None:
+            return [Morpheme(title, end, normalise(self.text[title:end]), "NNP")]
         return found
 
     def _pronoun(self, morphemes: list[Morpheme], spelling: str, cluster: int) -> Phrase | None:
