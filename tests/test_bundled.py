@@ -9,7 +9,6 @@ from korcoref_allennlp import Resolver, model_path
 from tests import tiny
 from tests.test_resolver import AWKWARD, assert_same, assert_well_formed, entities
 
-
 CASES = list(map(json.loads, (tiny.FIXTURES / "cases/real-text.jsonl").read_bytes().splitlines()))
 
 

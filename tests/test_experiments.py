@@ -8,11 +8,14 @@ import numpy as np
 import pytest
 
 from experiments.__main__ import main
+from experiments.card import tables
 from experiments.everyday import unlike, wholly_right
 from experiments.report import markdown
 from experiments.runs import Runs
 from experiments.tables import TABLES
 from korcoref_allennlp import Document
+from korcoref_allennlp.document import Detail
+from korcoref_allennlp.rewriting import Options, rewrite
 from korcoref_allennlp.scoring import Scorer
 from tests import tiny
 
@@ -97,6 +100,14 @@ def test_only_a_difference_whose_interval_includes_zero_is_noise():
     lines = markdown({k: np.array([v]) for k, v in rows.items()}, ["conll"], 200).splitlines()
     assert lines[3].startswith("| most | 94.7; -5.3 [") and lines[3].endswith("+0.0], noise |")
     assert lines[4] == "| none | 0.0; -100.0 [-100.0, -100.0] |"
+
+
+def test_the_cards_curve_counts_the_edits_that_were_withheld():
+    gold = Document("민준이 왔다. 그는 웃었다.", "news-1").with_clusters([[(0, 2), (8, 9)]])
+    scored = gold.with_clusters(gold.groups, {(8, 9): Detail(score=0.65)})
+    lines = list(tables([(gold, rewrite(scored, options=Options(min_edit_score=0.7)))]))
+    assert "| news | 1 | 100.0 | 0.0 | 0.0 | 0.0 | 0.0 | 0.0 |" in lines
+    assert {"| 0.6 | 100.0 | 100.0 | 0.0 | 0.0 |", "| 0.5 to 0.7 | 1 | 100.0 |"} <= set(lines)
 
 
 def test_a_passage_is_wholly_right_only_without_a_stray_mention():

@@ -11,5 +11,7 @@ korcoref.paper + korcoref.small + {
   lr:: 2e-3,
   encoder_lr:: 2e-4,
   epochs:: 4,
+  // The nearest antecedent's probability is spread thin, so at 0.5 few nouns link.
+  model+: { clustering: { link_threshold: 0.2, mention_threshold: 0.3 } },
   trainer+: { grad_norm: 1.0, learning_rate_scheduler: { type: 'linear_with_warmup', warmup_steps: 100 } },
 }

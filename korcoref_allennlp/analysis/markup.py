@@ -20,6 +20,8 @@ _EMOJI = "\u2600-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff"
 _MARKUP = re.compile(
     # What a browser does not show. Each stops at the next of its kind, to keep the search linear.
     r"(?is:<(script|style)\b(?:(?!<\1\b).)*?</\1>|<!--(?:(?!<!--).)*?-->|<!doctype[^<>]*>)"
+    # A footnote's mark.
+    r"|(?<![\dA-Za-z])(?:(?i:<sup>)[\d\[\](),*]{1,8}(?i:</sup>)|[¹²³⁰⁴-⁹]{1,3})"
     rf"|(?P<block></?(?i:{_BLOCKS}){_ATTRIBUTES}>)"
     rf"|</?(?i:{_INLINE}){_ATTRIBUTES}>"
     r"|(?P<reference>&(?:[a-zA-Z]{2,8}|#\d{1,6}|#x[\da-fA-F]{1,5});)"

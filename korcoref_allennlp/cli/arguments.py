@@ -46,6 +46,8 @@ def parse(argv: Sequence[str] | None) -> Namespace:
 
     arguments = parser.parse_args(argv)
     if arguments.command in ("resolve", "convert"):
+        if arguments.output.lower().endswith(".gz"):
+            parser.error("output is not compressed: leave out -o, and pipe it to gzip")
         arguments.to = arguments.to or formats.output_format(arguments.output)
     if arguments.command == "convert" and arguments.to is None:
         convert.error("give --to, or an output file whose name tells the format")

@@ -11,7 +11,13 @@ from dataclasses import replace
 from korcoref_allennlp.document import Document, Labelled
 from korcoref_allennlp.formats import json_values as values
 from korcoref_allennlp.formats.json_values import Object
-from korcoref_allennlp.formats.jsonl import DOCCANO_KEYS, from_json, plain_fields, to_line
+from korcoref_allennlp.formats.jsonl import (
+    DOCCANO_KEYS,
+    count_clashes,
+    from_json,
+    plain_fields,
+    to_line,
+)
 from korcoref_allennlp.formats.registry import reads, writes
 from korcoref_allennlp.formats.relations import SUBJECTS, Arrow, Region, Utf16, marks, with_marks
 from korcoref_allennlp.formats.source import Losses, Result, Source, distinct
@@ -69,6 +75,7 @@ def _with_relations(source: Source, obj: Object, position: int) -> Document:
 @writes("doccano")
 def render(documents: Iterable[Document], losses: Losses) -> Iterator[str]:
     for document in documents:
+        count_clashes(document, losses)
         fields, units = plain_fields(document), Utf16(document.text)
         regions, arrows = marks(document)
         fields |= {"document_id": fields.pop("id"), SUBJECTS: document.omitted is not None}

@@ -144,6 +144,14 @@ def plain_fields(document: Document) -> Object:
     return obj
 
 
+def count_clashes(document: Document, losses: Losses) -> None:
+    """A table may have columns with the names of our fields, which JSON cannot keep."""
+    ours = OWN_FIELDS if document.omitted is None else OWN_FIELDS | {"omitted"}
+    if document.source is not None:
+        clashes = ours.intersection(document.extra)
+        losses.update(f"documents whose own `{name}` was left out" for name in sorted(clashes))
+
+
 def to_json(document: Document) -> Object:
     """A prediction, in plain JSON types. An unannotated document gets none of its fields."""
     obj = plain_fields(document)
@@ -213,4 +221,6 @@ def _has_doccano_spans(obj: Object) -> bool:
 
 @writes("jsonl", ".jsonl", ".ndjson")
 def render(documents: Iterable[Document], losses: Losses) -> Iterator[str]:
-    return (to_line(to_json(document)) for document in documents)
+    for document in documents:
+        count_clashes(document, losses)
+        yield to_line(to_json(document))

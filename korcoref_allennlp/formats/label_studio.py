@@ -11,7 +11,7 @@ from collections.abc import Hashable, Iterable, Iterator
 from korcoref_allennlp.document import Document, InputError, Span
 from korcoref_allennlp.formats import json_values as values
 from korcoref_allennlp.formats.json_values import Object
-from korcoref_allennlp.formats.jsonl import from_json, plain_fields, renamed, to_line
+from korcoref_allennlp.formats.jsonl import count_clashes, from_json, plain_fields, renamed, to_line
 from korcoref_allennlp.formats.registry import reads, writes
 from korcoref_allennlp.formats.relations import SUBJECTS, Arrow, Region, Utf16, marks, with_marks
 from korcoref_allennlp.formats.source import Losses, Result, Source
@@ -81,6 +81,7 @@ def _span(value: Object, text: str, units: Utf16) -> Span:
 def render(documents: Iterable[Document], losses: Losses, continued: bool) -> Iterator[str]:
     yield "[\n"
     for position, document in enumerate(documents):
+        count_clashes(document, losses)
         data = plain_fields(document) | {SUBJECTS: document.omitted is not None}
         task: Object = {"data": data}
         if document.annotated:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -44,6 +45,18 @@ class Header:
                 )
             if places:
                 self._places[field] = places[0]
+        # The other columns, by place, as JSON fields. A second x is "x (2)".
+        taken = {self._places.get(field) for field in ("text", "id", "dtype")}
+        if set(ADDED) <= set(columns):
+            source.losses["tables whose earlier predictions were not read"] += 1
+            taken.update(map(self.columns.index, ADDED))
+        seen: Counter[str] = Counter()
+        self._fields: dict[int, str] = {}
+        for place, column in enumerate(columns):
+            if place not in taken:
+                name = "title" if place == self._places.get("title") else column
+                seen[name] += 1
+                self._fields[place] = name if seen[name] == 1 else f"{name} ({seen[name]})"
 
     def document(self, cells: Sequence[Any], position: int, schema: Any = None) -> Document:
         own = {field: cells[place] for field, place in self._places.items()}
@@ -53,14 +66,9 @@ class Header:
         identifier = own.get("id")
         if identifier is None or identifier == "":
             identifier = position
-        taken = {self._places["text"], self._places.get("id"), self._places.get("dtype")}
-        names = {self._places.get("title"): "title"}
         extra = {
-            names.get(i, column): json.loads(
-                json.dumps(cell, default=str), parse_constant=lambda _: None
-            )
-            for i, (column, cell) in enumerate(zip(self.columns, cells, strict=True))
-            if i not in taken
+            name: json.loads(json.dumps(cells[place], default=str), parse_constant=lambda _: None)
+            for place, name in self._fields.items()
         }
         return Document(
             text,

@@ -18,26 +18,32 @@ _FORMULA = re.compile(r"(?![-+]?\d+(?:\.\d+)?\Z)(?:\s*[-+=@＝＋－＠]|[\t\r])
 _SEPARATORS = {"\t": "give --from tsv", ";": "save it with commas", ",": "give --from csv"}
 
 
-def _records(source: Source, delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    """Each row that is not blank, after its first line's number."""
+def _records(source: Source, delimiter: str) -> Iterator[tuple[int, list[str] | InputError]]:
+    """Each row that is not blank, or its fault, after its first line's number."""
     csv.field_size_limit(max(csv.field_size_limit(), 10 * MAX_CHARACTERS))
     rows = csv.reader(
         (line for _, line in source.lines(ends=True)), delimiter=delimiter, strict=True
     )
-    line = 1
-    try:
-        for cells in rows:
+    while True:
+        line = rows.line_num + 1
+        try:
+            cells = next(rows)
+        except StopIteration:
+            return
+        except csv.Error as error:
+            cause = f'{error}: a cell with quotation marks must be in "...", with its own doubled'
+            reach = f" (this row runs to line {rows.line_num})" if rows.line_num > line else ""
+            yield line, source.error(cause + reach, line)
+        else:
             if any(map(str.strip, cells)):
                 yield line, cells
-            line = rows.line_num + 1
-    except csv.Error as error:
-        cause = f'{error}: a cell with quotation marks must be in "...", with its own doubled'
-        raise source.error(cause, line) from None
 
 
 def read(source: Source, delimiter: str) -> Iterator[Result]:
     records = _records(source, delimiter)
     line, columns = next(records, (0, []))
+    if isinstance(columns, InputError):
+        raise columns
     if not columns:
         return
     if len(columns) == 1 and columns[0] != source.text_field:
@@ -53,7 +59,10 @@ def read(source: Source, delimiter: str) -> Iterator[Result]:
         return header.document(cells, position)
 
     for position, (line, cells) in enumerate(records, 1):
-        yield source.attempt(line, build, line, cells, position)
+        if isinstance(cells, InputError):
+            yield cells
+        else:
+            yield source.attempt(line, build, line, cells, position)
 
 
 def _line(cells: Iterable[Any], delimiter: str, losses: Losses) -> str:

@@ -43,8 +43,9 @@ class _Transformer:
     def _ranges(self, text: str) -> Iterator[tuple[int, int]]:
         start, end = -1, 0
         for piece in self._split(text) if self._split else [text]:
-            # Pieces may overlap, but each ends after the one before.
-            start = text.find(piece, max(start + 1, end - len(piece) + (end > 0)))
+            # Pieces may overlap. Each ends after the one before, or else where that one does.
+            places = (text.find(piece, max(start + 1, end - len(piece) + n)) for n in (1, 0))
+            start = next((place for place in places if place >= 0), -1)
             if start < 0:
                 raise InputError("split must give pieces of the text, unchanged and in order")
             end = start + len(piece)

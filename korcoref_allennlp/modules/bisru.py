@@ -133,7 +133,10 @@ class BiSru(Seq2SeqEncoder):
         if mask is None:
             mask = inputs.new_ones(inputs.shape[:2], dtype=torch.bool)
         # `sru` is length-first, and its mask is true on padding.
-        states, padding = inputs.transpose(0, 1).contiguous(), ~mask.bool().T.contiguous()
+        states, padding = (
+            inputs.transpose(0, 1).contiguous(),
+            ~mask.bool().transpose(0, 1).contiguous(),
+        )
         fused = self._backend == "auto" and (inputs.device.type == "cpu" or not _has_kernel())
         for layer in self.rnn_lst:
             states = layer.fused(states, padding) if fused else layer.packaged(states, padding)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from korcoref_allennlp.document import Morpheme
+from korcoref_allennlp.document import Morpheme, Span
 
 TITLE_MARKS = ("《》", "〈〉", "「」", "『』")
 _QUOTES = (*TITLE_MARKS, "<>", "“”", "‘’", '""', "''")
@@ -20,6 +20,18 @@ _BRACKETED = re.compile(rf"(?P<title>{_TITLE}|\([a-z]\))|{_GLOSS}")
 _UNPAIRED = re.compile(rf"{_BRACKETED.pattern}|[{''.join(TITLE_MARKS)}“”‘\"()]|\B['’]|['’]\B")
 # What may stand between a noun and its particle.
 GAP = re.compile(rf"(?:\([^()]*\)|[{CLOSERS}])*")
+# Straight marks may span hard wraps, but no blank line. An apostrophe follows a letter.
+_QUOTED = re.compile(
+    r"""“[^“”]+”|‘[^‘’]+’|「[^「」]+」|『[^『』]+』|(?i:<q>)[^<]+(?i:</q>)"""
+    r"""|(?<![\d=])(["＂]|(?<!\w)'|&quot;)(?:(?!\1|\n\s*\n)[\s\S]){1,2000}\1"""
+)
+_TAG = re.compile(r"<(?!/?[qQ]>)/?[A-Za-z][^<>]*>")
+
+
+def quoted_spans(text: str) -> list[Span]:
+    """Whatever stands in quotation marks, with the marks. A tag's attributes are not quoted."""
+    plain = _TAG.sub(lambda tag: " " * len(tag[0]), text)
+    return [found.span() for found in _QUOTED.finditer(plain)]
 
 
 def title_start(text: str, start: int, end: int) -> int | None:

@@ -36,6 +36,8 @@ _PLAIN_PARTICLE = re.compile(
     rf"(?:(?<=[^가-힣\s\d]){_CASE}{{1,2}}|(?<=\S)[는를]|(?<=\w\w)에[서게])[.,]?$"
 )
 _TITLED = re.compile(rf"[{titles.SURNAMES}]모?(?: 전| 신임)?( ?)(\S+)")
+# The end of C++ or 디즈니+, which a model may leave out of the mention.
+_SIGN = re.compile(rf"(?:\+\+?|#)(?={_CASE}{{0,2}}(?![\w+#]))")
 # Bullets, arrows, emoji and other symbols.
 _DECORATION = re.compile(r"^[^\w(《〈「『<“‘\"'$#@.]+|[\u2190-\u2bff\U0001f000-\U0001faff※•]")
 
@@ -117,8 +119,10 @@ class PhraseReader:
     def _morphemes(self, span: Span) -> list[Morpheme]:
         """The morphemes of `span`, cut to it. There is always one."""
         start, end = span
+        if self.text.startswith(("+", "#"), end) and (sign := _SIGN.match(self.tail(end))):
+            end += sign.end()
         found = []
-        for i in self.index.covering(span)[-_MAX_MORPHEMES:]:
+        for i in self.index.covering((start, end))[-_MAX_MORPHEMES:]:
             morpheme = self.index.morphemes[i]
             if morpheme.start < start or morpheme.end > end:
                 first, last = max(morpheme.start, start), min(morpheme.end, end)

@@ -11,8 +11,8 @@ from korcoref_allennlp.analysis.interfaces import complete
 from korcoref_allennlp.analysis.kiwi import KiwiAnalyzer
 from korcoref_allennlp.analysis.markup import readable
 from korcoref_allennlp.analysis.morphology import MorphemeIndex
-from korcoref_allennlp.analysis.speech import quotations
 from korcoref_allennlp.document import Analysis, Detail, Document, Entity, Replacement, Span
+from korcoref_allennlp.rewriting.brackets import quoted_spans
 from korcoref_allennlp.rewriting.confidence import evidence, probability
 from korcoref_allennlp.rewriting.entities import Entities, Named, other_date
 from korcoref_allennlp.rewriting.options import DEFAULT_KINDS, Options
@@ -101,7 +101,7 @@ class _Editor:
 
     def edits(self) -> list[Replacement]:
         """In text order. Of two that overlap, the first stays."""
-        quoted = self._options.keep_quotations and quotations(self._reader.text)
+        quoted = self._options.keep_quotations and quoted_spans(self._document.text)
         edges = [edge for start, end in quoted or () for edge in (start + 1, end)]
         edits, position = [], 0
         for edit in sorted(chain(self._references(), self._subjects()), key=lambda e: e[:2]):

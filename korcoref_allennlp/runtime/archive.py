@@ -80,6 +80,7 @@ class Archive:
                 raise self.error(f"it needs korcoref {needed} or later, and this is {VERSION}")
         if CONFIG not in self.files:
             raise self.error(f"this is not an AllenNLP archive: it has no {CONFIG}")
+        self.json(CONFIG)
         if not self.files.keys() & {SAFE_WEIGHTS, TORCH_WEIGHTS}:
             raise self.error("the archive has no weights")
 

@@ -20,7 +20,8 @@ def table(scorer: Scorer, edits: Mapping[str, float] | None = None) -> str:
     scores = {**scorer.scores(), **(edits or {})}
     further = {"omitted": "Omitted subjects"} if scorer.has_omitted else {}
     if edits:
-        further |= {"edits": "Edits", "subject_edits": "Inserted subjects"}
+        inserted = {"subject_edits": "Inserted subjects"} if further else {}
+        further |= {"edits": "Edits", **inserted}
 
     def cells(name: str) -> str:
         keys = (f"{name}_precision", f"{name}_recall", name)

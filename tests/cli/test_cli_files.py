@@ -44,6 +44,26 @@ def test_a_bad_table_is_named(run, table, parts):
     assert_fails(run("convert", save("a.csv", table), "--to", "jsonl"), *parts)
 
 
+def test_reading_goes_on_after_a_badly_quoted_row(run):
+    table = save("a.csv", 'id,text\n1,비\n2,"안녕" 하고\n3,눈\n4,"바람\n5,해\n')
+    _, out, err = run("convert", table, "--to", "text", "--skip-errors")
+    assert out == "비\n눈\n" and "a.csv:3" in err[0] and "runs to line 6" in err[1]
+
+
+def test_json_keeps_each_column_or_says_so(run):
+    table = save("a.csv", "본문,text,analysis,x,x\n비,요약,긍정,1,2\n")
+    _, out, [warning] = run("convert", table, "--text-field", "본문", "--to", "jsonl")
+    assert parsed(out) == [{"id": 1, "text": "비", "x": "1", "x (2)": "2"}]
+    assert "`analysis` was left out" in warning and "`text` was left out" in warning
+
+
+def test_our_columns_are_not_taken_for_the_users(run):
+    run("convert", save("a.jsonl", GOOD), "-o", "a.csv")
+    _, out, [warning] = run("convert", "a.csv", "--to", "jsonl")
+    assert "omitted" not in parsed(out)[0] and "predictions were not read" in warning
+    assert_fails(run("convert", "a.csv", "-o", "b.csv.gz"), "gzip", status=2)
+
+
 @pytest.mark.parametrize("format", ["csv", "label-studio"])
 def test_a_header_or_a_comma_survives_resuming(resolve, format):
     command = "a.csv", *FIELDS, "--to", format

@@ -35,4 +35,6 @@ class TestScore:
     def test_refusals(self, run):
         assert_fails(run("score", "gold.jsonl", tiny.DEV), "gold.jsonl:1", "no prediction")
         assert_fails(run("score", "-", "-"), "only one")
-        assert_fails(run("score", "gold.jsonl", "gold.jsonl", "--match", "any"), "head or exact")
+        assert_fails(
+            run("score", "gold.jsonl", "gold.jsonl", "--match", "any"), "head, exact, corefud"
+        )

@@ -122,6 +122,18 @@ def test_langchain_chunks_keep_their_metadata(exported):
     assert TEXT[last.metadata["korcoref_start"] :] == "곧 떠났다."
 
 
+def test_langchain_takes_a_sliding_window(exported):
+    documents = pytest.importorskip("langchain_core.documents")
+    from korcoref_allennlp.integrations.langchain import CoreferenceTransformer
+
+    starts = range(0, len(TEXT), 7)
+    transformer = CoreferenceTransformer(
+        lambda text: [text[i : i + 14] for i in starts], archive=exported, rewrite="none"
+    )
+    chunks = transformer.transform_documents([documents.Document(TEXT)])
+    assert [chunk.metadata["korcoref_start"] for chunk in chunks] == list(starts)
+
+
 @pytest.mark.slow
 def test_the_page_on_correcting_the_model(tmp_path, exported, encoder):
     """The model's base encoder is out of reach, as it is offline."""

@@ -49,7 +49,10 @@ def test_the_published_model_fits_its_training_documents(encoder, tmp_path):
         lr:: 1e-2, encoder_lr:: 1e-2, dropout:: 0, batch_size:: 1,
         trainer+: {{checkpointer: null, learning_rate_scheduler+: {{warmup_steps: 5}}}}"""
     config = tiny.config("paper_cpu", encoder, settings)
-    assert not {"additions", "residual", "all_antecedents", "point_everywhere"} & config["model"].keys()
+    assert (
+        not {"additions", "residual", "all_antecedents", "point_everywhere"}
+        & config["model"].keys()
+    )
     assert metrics(tiny.train(config, tmp_path))["best_validation_conll"] > 0.95
 
 

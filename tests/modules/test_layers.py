@@ -32,6 +32,15 @@ def test_sentence_states_are_read_at_sentence_ends(inputs):
     assert_close(sentences[:1], encoder.sentence_encoder(words[:1, [2, 6]], MASK[:1, :2]))
 
 
+def test_padding_is_no_sentence(inputs):
+    encoder = HierarchicalEncoder(BiSru(4, 3), BiSru(6, 3))
+    padded, alone = (
+        encoder.encode_levels(inputs[:1], MASK[:1], torch.tensor([ends]))[1]
+        for ends in ([2, 6, -1], [2, 6])
+    )
+    assert_close(padded[:, :2], alone)
+
+
 def test_appended_sentence_states_use_segments_where_no_ends_are_given(inputs):
     encoder = HierarchicalEncoder(PassThroughEncoder(4), PassThroughEncoder(4), True, 3)
     states = encoder(inputs, MASK)

@@ -37,7 +37,16 @@ def edited(markup, kinds="all", **options):
         ("{리오넬 메시}가 왔다. {이 선수}는 웃었다.", ". 리오넬 메시는 웃었다.", "phrase"),
         ("{12일} 비가 왔다. {이날} 길이 막혔다.", ". 12일 길이 막혔다.", "time"),
         ("{1953년 7월 9일}과 {2021년 7월 9일}이다. {이날} 왔다.", ". 2021년 7월 9일 왔다.", "time"),
-        ("{장수 예능 '달빛식당}'이 끝났다. {이 프로그램}은 길었다.", ". 달빛식당은 길었다.", "phrase"),
+        (
+            "{예능 '달빛식당}'이 끝났다. {이 방송}은 길었다.",
+            ". 달빛식당은 길었다.",
+            "phrase",
+        ),
+        ("{김민준}<sup>1</sup>이 왔다. {그}는 웃었다.", ". 김민준은 웃었다.", "pronoun"),
+        ("{김민준¹}이 왔다. {그}는 웃었다.", ". 김민준은 웃었다.", "pronoun"),
+        ("{C}++는 언어다. {그것}은 빠르다.", ". C++는 빠르다.", "pronoun"),
+        ("{다온}+가 나왔다. {그것}은 싸다.", ". 다온+는 싸다.", "pronoun"),
+        ("{다온}+누리가 나왔다. {그것}은 싸다.", ". 다온은 싸다.", "pronoun"),
         ("{1994년}에 왔다. {같은 해}에 떠났다.", ". 1994년에 떠났다.", "time"),
         ("{3월}에 왔다. {같은 달} 9일 떠났다.", ". 3월 9일 떠났다.", "time"),
         ("{수달}은 강에 산다. 물고기를 먹는다∅.", ". 수달은 물고기를 먹는다.", "subject"),
@@ -172,3 +181,20 @@ def test_edits_are_scored_against_gold_clusters():
         0.5,
         1,
     )
+
+
+@pytest.mark.parametrize("marks", ['""', "''", "“”", "‘’", "「」", "『』", "＂＂", ("<q>", "</q>")])
+def test_any_quotation_stays_across_a_line_break(marks):
+    quotation = f"{marks[0]}{{그}}는 정말\n착하다{marks[1]}"
+    markup = f'{{민준}}이 왔다. <a href="x">수아</a>는 {quotation}고 했다. {{그}}는 웃었다.'
+    assert [e.start for e in edited(markup, keep_quotations=True).replacements] == [
+        marked(markup).clusters[0][-1][0]
+    ]
+
+
+def test_a_name_is_only_as_sure_as_the_reference_inside_it():
+    document = marked("{준호}가 왔다. {그}의 형도 왔다. 그분은 컸다.")
+    groups = [*document.groups, [(8, 12), (18, 20)]]
+    details = {(8, 9): Detail(score=0.5), (18, 20): Detail(score=0.8)}
+    edits = rewrite(document.with_clusters(groups, details)).replacements
+    assert [(edit.name, edit.score) for edit in edits] == [("준호", 0.5), ("준호의 형", 0.4)]
