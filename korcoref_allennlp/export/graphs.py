@@ -26,7 +26,8 @@ def _recurrence(node: NodeProto) -> Iterator[NodeProto]:
 
     def floats(names: str) -> list[onnx.ValueInfoProto]:
         return [
-            make_tensor_value_info(f"{cells}/{n}", TensorProto.FLOAT, None) for n in names.split()
+            make_tensor_value_info(f"{cells}/{n}", TensorProto.FLOAT, [None] * 3)
+            for n in names.split()
         ]
 
     body = [

@@ -73,6 +73,12 @@ def test_quotations_are_numbered(marks):
     assert [numbers[letter] for letter in "abcdef"] == [0, 1, 1, 0, 2, 0]
 
 
+def test_a_mention_at_a_passages_very_end_is_kept():
+    document = Document("그는 민준").with_clusters([[(0, 1), (3, 5)]])
+    [passage] = Cutter(document, complete(document, KiwiAnalyzer()), 99).windows(99, 0)
+    assert passage.document.clusters == document.clusters
+
+
 def _joined(sentences, kind=Joiner):
     """Each sentence is a passage, given with the phrases of its one entity."""
     document = Document("\n".join(text for text, _ in sentences))
