@@ -60,5 +60,5 @@ $(RUNS)/third/model.tar.gz: $(RUNS)/second/model.tar.gz
 model: $(RUNS)/third/model.tar.gz
 	$(BIN)/python -m korcoref_allennlp.training.packing $< $(RUNS)/packed.tar.gz
 	$(BIN)/python -m korcoref_allennlp.training.calibration $(RUNS)/packed.tar.gz $(RUNS)/calibrated.tar.gz \
-		$(addprefix $(KORCOREF_MODERN)/,held-out.jsonl written-dev.jsonl)
+		$(addprefix $(KORCOREF_MODERN)/,held-out.jsonl written-dev.jsonl) --precision 0.93
 	$(BIN)/korcoref export $(RUNS)/calibrated.tar.gz -o korcoref_allennlp/bundled/model.tar.gz

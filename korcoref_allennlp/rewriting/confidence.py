@@ -73,6 +73,7 @@ def _agreement(kind: str, phrase: Phrase, entity: Named, reader: PhraseReader) -
         "number differs": plural != bool(_SEVERAL.search(name.text)),
         "pronoun for a person": phrase.text in _PERSONAL and named == "person",
         "pronoun for no person": phrase.text in _PERSONAL and named not in ("person", None),
+        "types differ": kind == "phrase" and len({own, named} - {None}) > 1,
         "thing for a person": kind == "phrase" and own != "person" and named == "person",
         "noun in the name": kind == "phrase" and head in name.text,
     }

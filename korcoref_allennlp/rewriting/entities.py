@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
 from itertools import chain
 
-from korcoref_allennlp.document import Span
+from korcoref_allennlp.document import Detail, Span
 from korcoref_allennlp.rewriting.entity_types import entity_type
 from korcoref_allennlp.rewriting.naming import (
     MAX_NAME_LENGTH,
@@ -18,6 +18,7 @@ from korcoref_allennlp.rewriting.naming import (
     is_bound,
     other_names,
     proper_part,
+    without_intruders,
 )
 from korcoref_allennlp.rewriting.people import short_name
 from korcoref_allennlp.rewriting.phrases import Kind, Phrase, PhraseReader, plain_name
@@ -60,9 +61,13 @@ class Entities:
     """`forms` has the name to write for the entity of some mentions."""
 
     def __init__(
-        self, groups: Sequence[Sequence[Span]], reader: PhraseReader, forms: Mapping[Span, str]
+        self,
+        groups: Sequence[Sequence[Span]],
+        reader: PhraseReader,
+        forms: Mapping[Span, str],
+        details: Mapping[Span, Detail],
     ) -> None:
-        self._reader = reader
+        self._reader, self._details = reader, details
         self.named = [self._named(spans, i) for i, spans in enumerate(groups)]
         # The phrases that stand for a name, in text order. Of [[그 집] 주인], only 그 집 does.
         self.references: list[Phrase] = []
@@ -88,7 +93,8 @@ class Entities:
 
     def _named(self, spans: Sequence[Span], cluster: int) -> Named:
         phrases = self._reader.read(spans, cluster)
-        chosen = choose_name(phrases, self._reader)
+        scores = [self._details.get(span, Detail()).score for span in spans]
+        chosen = choose_name(without_intruders(phrases, scores), self._reader)
         kind, proper = entity_type(phrases, self._reader), bool(proper_part(chosen))
         return Named(spans, phrases, chosen, kind, proper, other_names(phrases, chosen))
 

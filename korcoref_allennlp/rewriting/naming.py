@@ -15,6 +15,8 @@ from korcoref_allennlp.rewriting.phrases import Kind, Phrase, PhraseReader
 MAX_NAME_LENGTH = 50
 # A noun phrase of more words loses its modifiers.
 _MAX_WORDS = 4
+# A link that scores this much may bring an entity another name.
+_SURE = 0.9
 _NAMING = (Kind.NOUN, Kind.DEMONSTRATIVE, Kind.TITLE)
 _PERSONAL_NAME = re.compile(f"[{titles.SURNAMES}][{lexicon.GIVEN_NAME_SYLLABLES}]{{2}}")
 
@@ -23,11 +25,9 @@ def choose_name(phrases: Sequence[Phrase], reader: PhraseReader) -> Phrase:
     """One of a cluster's phrases, or the end of one. It is a pronoun only if all of them are."""
     nouns = [phrase for phrase in phrases if phrase.kind in _NAMING]
     proper = [name for phrase in nouns if (name := _proper_name(phrase, reader))]
+    titled = {phrase.position for phrase in nouns if phrase.kind is Kind.TITLE}
     # 김 대표 names its entity only where nothing else does.
-    if (
-        proper := [name for name in proper if phrases[name.position].kind is not Kind.TITLE]
-        or proper
-    ):
+    if proper := [name for name in proper if name.position not in titled] or proper:
         return _fullest(proper)
     nouns = [_shortened(phrase, reader) for phrase in nouns]
     return min(
@@ -38,6 +38,22 @@ def choose_name(phrases: Sequence[Phrase], reader: PhraseReader) -> Phrase:
             is_bound(phrase),
         ),
     )
+
+
+def without_intruders(phrases: Sequence[Phrase], scores: Sequence[float | None]) -> list[Phrase]:
+    """Leaves out a proper name, unlike the first, that came into the entity by an unsure link.
+
+    Its later mentions link firmly to each other, and could outnumber the entity's own name.
+    """
+    kept, first, trusted = [], "", {"": True}
+    for phrase, score in zip(phrases, scores, strict=True):
+        part = proper_part(phrase) if phrase.kind is Kind.NOUN else ""
+        first = first or part
+        if part not in trusted:
+            trusted[part] = part in first or first in part or score is None or score >= _SURE
+        if trusted[part]:
+            kept.append(phrase)
+    return kept
 
 
 def is_bound(phrase: Phrase) -> bool:

@@ -7,10 +7,13 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from korcoref_allennlp.analysis import titles
+from korcoref_allennlp.analysis.normalise import normalise
 from korcoref_allennlp.rewriting import lexicon
 from korcoref_allennlp.rewriting.phrases import Kind, Phrase, PhraseReader
 
 _FULL_NAME = re.compile(rf"([{titles.SURNAMES}](?!모?씨|모$)[가-힣]{{1,2}}?)(?:씨|님)?")
+_COMPANIONS = re.compile(r"(?P<name>\w+ )?(?P<last>(?:\w+, )*\w+?)(?P<and>[와과]|이?랑) $")
+_LIST = 80  # characters before a name
 _INSTITUTION = re.compile(r"[당시군구청부사회팀]$")
 
 
@@ -44,6 +47,17 @@ def full_name(surname: str, phrases: Sequence[Phrase], reader: PhraseReader) -> 
     # Two people in one cluster are a wrong link.
     likely = [name for name, amount in support.items() if amount > 1]
     return likely[0] if len(likely) == 1 else None
+
+
+def with_companions(phrase: Phrase, reader: PhraseReader) -> str | None:
+    """철수와 영희, for the 영희 in it. A model may mark only the last of those whom 그들 means."""
+    before = normalise(reader.text[max(phrase.start - _LIST, 0) : phrase.start])
+    joiner = reader.index.covering((max(phrase.start - 2, 0), phrase.start))
+    found = _COMPANIONS.search(before)
+    if not (found and any(reader.index.morphemes[i].tag == "JC" for i in joiner)):
+        return None
+    first, last = found["name"] or "", found["last"]
+    return f"{first if titles.is_office(last) else ''}{last}{found['and']} {phrase.text}"
 
 
 def spelled_out(phrase: Phrase, name: str) -> str:

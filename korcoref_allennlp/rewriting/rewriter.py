@@ -16,7 +16,7 @@ from korcoref_allennlp.rewriting.brackets import quoted_spans
 from korcoref_allennlp.rewriting.confidence import evidence, probability
 from korcoref_allennlp.rewriting.entities import Entities, Named, other_date
 from korcoref_allennlp.rewriting.options import DEFAULT_KINDS, Options
-from korcoref_allennlp.rewriting.people import full_name, spelled_out
+from korcoref_allennlp.rewriting.people import full_name, spelled_out, with_companions
 from korcoref_allennlp.rewriting.phrases import Kind, Phrase, PhraseReader
 from korcoref_allennlp.rewriting.selection import equated, gains
 from korcoref_allennlp.rewriting.styles import annotated, in_markup
@@ -97,7 +97,7 @@ class _Editor:
         ]
         alone = {item.antecedent for item in self._omitted}.intersection(document.singletons)
         groups = [*document.clusters, *((span,) for span in sorted(alone))]
-        self.entities = Entities(groups, reader, forms)
+        self.entities = Entities(groups, reader, forms, document.details)
 
     def edits(self) -> list[Replacement]:
         """In text order. Of two that overlap, the first stays."""
@@ -121,6 +121,9 @@ class _Editor:
             name = entity.name if gains(phrase, entity.chosen, reader) else None
             if name and phrase.kind is Kind.TIME and (date := other_date(phrase, entity)):
                 name = pronounce(date.text, (), reader) if gains(phrase, date, reader) else None
+            several = phrase.kind is Kind.PRONOUN and phrase.text.endswith("들")
+            if name and several and (group := with_companions(entity.chosen, reader)):
+                name = pronounce(group, (), reader)
             if phrase.kind is Kind.TITLE and not self._forms.keys() & entity.spans:
                 key = phrase.cluster, phrase.text[0]
                 if key not in people:

@@ -47,6 +47,8 @@ def edited(markup, kinds="all", **options):
         ("{C}++는 언어다. {그것}은 빠르다.", ". C++는 빠르다.", "pronoun"),
         ("{다온}+가 나왔다. {그것}은 싸다.", ". 다온+는 싸다.", "pronoun"),
         ("{다온}+누리가 나왔다. {그것}은 싸다.", ". 다온은 싸다.", "pronoun"),
+        ("어제 수아와 {하준}이 왔다. {그들}은 웃었다.", ". 수아와 하준은 웃었다.", "pronoun"),
+        ("한서우 교수와 {하준}이 왔다. {그들}은 갔다.", ". 한서우 교수와 하준은 갔다.", "pronoun"),
         ("{1994년}에 왔다. {같은 해}에 떠났다.", ". 1994년에 떠났다.", "time"),
         ("{3월}에 왔다. {같은 달} 9일 떠났다.", ". 3월 9일 떠났다.", "time"),
         ("{수달}은 강에 산다. 물고기를 먹는다∅.", ". 수달은 물고기를 먹는다.", "subject"),
@@ -198,3 +200,11 @@ def test_a_name_is_only_as_sure_as_the_reference_inside_it():
     details = {(8, 9): Detail(score=0.5), (18, 20): Detail(score=0.8)}
     edits = rewrite(document.with_clusters(groups, details)).replacements
     assert [(edit.name, edit.score) for edit in edits] == [("준호", 0.5), ("준호의 형", 0.4)]
+
+
+@pytest.mark.parametrize(("link", "name"), [(0.5, "한서우"), (0.95, "파리")])
+def test_a_name_that_an_unsure_link_brought_does_not_name_the_entity(link, name):
+    document = marked("{한서우}가 {파리}에 갔다. {파리}는 컸다. {그}는 웃었다.")
+    scores = zip(document.clusters[0], (1, link, 1, 1), strict=True)
+    details = {span: Detail(score=score) for span, score in scores}
+    assert rewrite(document.with_clusters(document.groups, details)).entities[0].name == name
