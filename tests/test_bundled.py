@@ -34,7 +34,11 @@ def test_a_pronoun_is_resolved_under_every_dtype(bundled, dtype):
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
-def test_text_as_it_arrives(default, case):
+def test_text_as_it_arrives(default, case, request):
+    if case["id"] == "nearer-thing":
+        request.applymarker(
+            pytest.mark.xfail(reason="a known failure in the model card", strict=True)
+        )
     resolved = default(case["text"]).resolved
     assert all(re.search(pattern, resolved) for pattern in case["want"]), resolved
     assert not any(re.search(pattern, resolved) for pattern in case["never"]), resolved

@@ -16,7 +16,7 @@ MAX_NAME_LENGTH = 50
 # A noun phrase of more words loses its modifiers.
 _MAX_WORDS = 4
 # A link that scores this much may bring an entity another name.
-_SURE = 0.9
+SURE = 0.9
 _NAMING = (Kind.NOUN, Kind.DEMONSTRATIVE, Kind.TITLE)
 _PERSONAL_NAME = re.compile(f"[{titles.SURNAMES}][{lexicon.GIVEN_NAME_SYLLABLES}]{{2}}")
 
@@ -50,7 +50,7 @@ def without_intruders(phrases: Sequence[Phrase], scores: Sequence[float | None])
         part = proper_part(phrase) if phrase.kind is Kind.NOUN else ""
         first = first or part
         if part not in trusted:
-            trusted[part] = part in first or first in part or score is None or score >= _SURE
+            trusted[part] = part in first or first in part or score is None or score >= SURE
         if trusted[part]:
             kept.append(phrase)
     return kept

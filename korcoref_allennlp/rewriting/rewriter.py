@@ -15,6 +15,7 @@ from korcoref_allennlp.document import Analysis, Detail, Document, Entity, Repla
 from korcoref_allennlp.rewriting.brackets import quoted_spans
 from korcoref_allennlp.rewriting.confidence import evidence, probability
 from korcoref_allennlp.rewriting.entities import Entities, Named, other_date
+from korcoref_allennlp.rewriting.entity_types import is_unlikely
 from korcoref_allennlp.rewriting.options import DEFAULT_KINDS, Options
 from korcoref_allennlp.rewriting.people import full_name, spelled_out, with_companions
 from korcoref_allennlp.rewriting.phrases import Kind, Phrase, PhraseReader
@@ -118,6 +119,8 @@ class _Editor:
             entity, kind = named[phrase.cluster], _KINDS.get(phrase.kind)
             if kind is None or (phrase.start, phrase.end) in kept:
                 continue
+            if is_unlikely(phrase, entity.chosen, link := self._score(phrase), reader):
+                continue
             name = entity.name if gains(phrase, entity.chosen, reader) else None
             if name and phrase.kind is Kind.TIME and (date := other_date(phrase, entity)):
                 name = pronounce(date.text, (), reader) if gains(phrase, date, reader) else None
@@ -136,7 +139,6 @@ class _Editor:
                 else:
                     name = None
             if name and kind in self._options.kinds and (edit := self._written(phrase, name)):
-                link = self._score(phrase)
                 yield self._described(edit, name, kind, link, phrase, entity)
 
     def _written(self, phrase: Phrase, name: Name) -> Replacement | None:

@@ -202,9 +202,16 @@ def test_a_name_is_only_as_sure_as_the_reference_inside_it():
     assert [(edit.name, edit.score) for edit in edits] == [("준호", 0.5), ("준호의 형", 0.4)]
 
 
-@pytest.mark.parametrize(("link", "name"), [(0.5, "한서우"), (0.95, "파리")])
+@pytest.mark.parametrize(("link", "name"), [(0.5, "체리오니"), (0.95, "런던")])
 def test_a_name_that_an_unsure_link_brought_does_not_name_the_entity(link, name):
-    document = marked("{한서우}가 {파리}에 갔다. {파리}는 컸다. {그}는 웃었다.")
+    document = marked("{체리오니}가 {런던}에 갔다. {런던}은 컸다. {그}는 웃었다.")
     scores = zip(document.clusters[0], (1, link, 1, 1), strict=True)
     details = {span: Detail(score=score) for span, score in scores}
     assert rewrite(document.with_clusters(document.groups, details)).entities[0].name == name
+
+
+@pytest.mark.parametrize(("link", "edits"), [(0.6, 0), (0.95, 1), (None, 1)])
+def test_a_firm_is_a_city_only_by_a_sure_link(link, edits):
+    document = marked("{부산광역시}에 갔다. {이 회사}는 크다.")
+    details = {document.clusters[0][1]: Detail(score=link)}
+    assert len(rewrite(document.with_clusters(document.groups, details)).replacements) == edits
