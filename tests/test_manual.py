@@ -34,7 +34,8 @@ def test_both_readmes_have_the_same_examples_and_figures():
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(tiny.ROOT)))
 def test_links(page):
-    for target, anchor in re.findall(r"\]\(([^()#:]*)(?:#([^()]+))?\)", page.read_text("utf-8")):
+    prose = re.sub("`[^`\n]+`", "", page.read_text("utf-8"))
+    for target, anchor in re.findall(r"\]\(([^()#:]*)(?:#([^()]+))?\)", prose):
         linked = page.parent / target if target else page
         assert linked.exists(), target
         if anchor:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -30,7 +31,10 @@ class Teachers:
         candidates, width = shape
         starts, antecedents = [], []
         for path, network in zip(self._paths, self._networks, strict=True):
-            tensors = network.tensors([passage])
+            dtype = passage.document.dtype
+            known = any(dtype in ids for _, ids in network.features.values())
+            document = passage.document if known else replace(passage.document, dtype=None)
+            tensors = network.tensors([replace(passage, document=document)])
             if tensors["starts"].shape[1:] != shape:
                 raise ConfigurationError(
                     f"{path} must have the student's candidates and max_mention"

@@ -41,16 +41,19 @@ class CoreferenceLoss:
         # One pointer has one start, so a head with several takes the longest mention's.
         gold_start = last_only(labels["gold_starts"])
         losses = [pointer_loss(antecedent, correct), pointer_loss(start, gold_start)]
+        soft = [torch.zeros_like(losses[0])] * 3
         if "teacher_starts" in labels:
             for i, (name, own) in enumerate([("antecedents", antecedent), ("starts", start)]):
                 teacher = labels[f"teacher_{name}"]
-                soft = -(teacher * own[..., : teacher.size(-1)]).sum(-1)
-                losses[i] = torch.lerp(losses[i], soft, self.distillation)
+                soft[i] = -(teacher * own[..., : teacher.size(-1)]).sum(-1)
+                losses[i] = torch.lerp(losses[i], soft[i], self.distillation)
         if (sentence := output.get("sentence_log_probs")) is not None:
             membership = functional.one_hot(sentences + 1, sentence.size(-1))[..., 1:]
             losses.append(pointer_loss(sentence, correct.float() @ membership.float() > 0))
         if "gold_weights" in labels:
             linking, starting = labels["gold_weights"].unbind(-1)
-            losses = [x * w for x, w in zip(losses, (linking, starting, linking), strict=False)]
+            # Where the labels say nothing, only teachers teach.
+            parts = zip(losses, soft, (linking, starting, linking), strict=False)
+            losses = [torch.where(w == 0, taught, x * w) for x, taught, w in parts]
         weighted = zip(self.weights, losses, strict=False)
         return torch.stack([factor * loss for factor, loss in weighted]).sum(0)

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import io
+import logging
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, redirect_stdout
 from copy import deepcopy
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -34,6 +37,20 @@ def _saved(documents: Iterable[Document], path: Path) -> str:
     return str(path)
 
 
+@contextmanager
+def _own_logging() -> Iterator[None]:
+    """AllenNLP takes over the root logger, and logs to standard output."""
+    handlers, level = list(logging.root.handlers), logging.root.level
+    try:
+        with redirect_stdout(io.StringIO()):
+            yield
+    finally:
+        for handler in set(logging.root.handlers) - set(handlers):
+            handler.close()
+        logging.root.handlers[:] = handlers
+        logging.root.setLevel(level)
+
+
 def finetune(
     start: Path, train: list[Document], dev: list[Document], epochs: int, partial: bool
 ) -> Archive:
@@ -45,10 +62,13 @@ def finetune(
         **stored.get("validation_dataset_reader", stored["dataset_reader"]),
         "type": "korcoref",
     }
+    # Where labels say nothing, the model keeps its own answers. Marked links alone would teach it
+    # to link everything.
+    teachers = [path] if version > 1 else None
     with TemporaryDirectory() as name:
         folder = Path(name)
         config = {
-            "dataset_reader": {**reader, "whole_documents": False},
+            "dataset_reader": {**reader, "whole_documents": False, "teachers": teachers},
             "validation_dataset_reader": {**deepcopy(reader), "whole_documents": True},
             "train_data_path": {
                 "path": _saved(train, folder / "train.jsonl"),
@@ -60,7 +80,7 @@ def finetune(
             "validation_data_path": _saved(dev, folder / "dev.jsonl"),
             "datasets_for_vocab_creation": ["train", "validation"],
             "vocabulary": {"type": "extend", "directory": path},
-            "model": {**stored["model"], "initial_weights": path},
+            "model": {**stored["model"], "initial_weights": path, "distillation": 0.0},
             "include_in_archive": ["korcoref"],
             "data_loader": {"batch_size": 2, "shuffle": True},
             "trainer": {
@@ -76,5 +96,6 @@ def finetune(
                 },
             },
         }
-        train_model(Params(config), folder / "run")
+        with _own_logging():
+            train_model(Params(config), folder / "run")
         return packed_archive(Archive.read(folder / "run" / "model.tar.gz"))

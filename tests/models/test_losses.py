@@ -48,6 +48,9 @@ def test_teachers_take_their_share():
     }
     found = losses((1, 0, 0), **{name: rows.view(1, 4, -1) for name, rows in teachers.items()})
     assert found[2] == pytest.approx(-0.75 * log(0.3) - 0.25 * log(0.15))
+    labels = {name: rows.view(1, 4, -1) for name, rows in teachers.items()}
+    unlabelled = losses(gold_weights=torch.zeros(1, 4, 2), **labels)
+    assert unlabelled[2] == pytest.approx(-log(0.15) - log(0.6))
 
 
 def test_the_mean_leaves_out_padding_and_passages_of_no_weight():
