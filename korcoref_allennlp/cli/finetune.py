@@ -12,6 +12,7 @@ from korcoref_allennlp.cli.console import say
 from korcoref_allennlp.cli.output import print_result
 from korcoref_allennlp.compat import require_allennlp
 from korcoref_allennlp.document import Document, InputError
+from korcoref_allennlp.features.labels import known_dtype
 from korcoref_allennlp.resolver import Resolver, model_path
 from korcoref_allennlp.scoring import Scorer
 from korcoref_allennlp.scoring.edits import EditScorer
@@ -36,8 +37,7 @@ def _report(when: str, archive: Path, dev: list[Document]) -> dict[str, float]:
     features = resolver._pipeline.network.features.values()
     for gold in dev:
         # The model before has not seen a dtype that the new documents bring.
-        known = any((gold.dtype or "").lower() in ids for _, ids in features)
-        predicted = resolver(Document(gold.text, dtype=gold.dtype if known else None))
+        predicted = resolver(Document(gold.text, dtype=known_dtype(gold.dtype, features)))
         scorer.add(gold, predicted)
         edits.add(gold, predicted.replacements)
     scores = scorer.scores() | edits.scores()

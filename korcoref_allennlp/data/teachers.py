@@ -12,6 +12,7 @@ from allennlp.common.checks import ConfigurationError
 from allennlp.models.archival import load_archive
 
 from korcoref_allennlp.analysis.passages import Passage
+from korcoref_allennlp.features.labels import known_dtype
 from korcoref_allennlp.runtime.torch_network import TorchNetwork
 
 
@@ -31,9 +32,8 @@ class Teachers:
         candidates, width = shape
         starts, antecedents = [], []
         for path, network in zip(self._paths, self._networks, strict=True):
-            dtype = passage.document.dtype
-            known = any(dtype in ids for _, ids in network.features.values())
-            document = passage.document if known else replace(passage.document, dtype=None)
+            dtype = known_dtype(passage.document.dtype, network.features.values())
+            document = replace(passage.document, dtype=dtype)
             tensors = network.tensors([replace(passage, document=document)])
             if tensors["starts"].shape[1:] != shape:
                 raise ConfigurationError(

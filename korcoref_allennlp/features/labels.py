@@ -155,3 +155,8 @@ def check_features(analysed: Document, features: Iterable[tuple[Feature, Ids]]) 
                 feature.ids(tokens, known)
     except InputError as error:
         raise analysed.error(error.cause) from None
+
+
+def known_dtype(dtype: str | None, features: Iterable[tuple[Feature, Ids]]) -> str | None:
+    """`dtype` if the model of these features has seen it."""
+    return dtype if any((dtype or "").lower() in ids for _, ids in features) else None
