@@ -29,12 +29,11 @@ def _evaluate(snippet: str, variables: dict[str, str]) -> Any:
 
 def _train(config: dict[str, Any], run: Path) -> None:
     import_module("korcoref_allennlp.plugin")
-    from allennlp.commands.train import train_model
-    from allennlp.common import Params
+    from korcoref_allennlp.training.running import train
 
     resume = any(run.glob("training_state_*"))
     with redirect_stdout(sys.stderr):  # where AllenNLP logs
-        train_model(Params(config), run, resume, not resume, file_friendly_logging=True)
+        train(config, run, recover=resume, force=not resume, file_friendly_logging=True)
     (run / "done").touch()
     for checkpoint in run.glob("*.th"):
         checkpoint.unlink()

@@ -169,3 +169,9 @@ def test_allennlp_predict_writes_documents(archive, resolver, tmp_path, flags):
     expected = resolver(GOLD[0].text)
     assert first["clusters"] == [list(map(list, cluster)) for cluster in expected.clusters]
     assert first["resolved"] == expected.resolved
+
+
+def test_training_gives_the_root_logger_back(encoder, tmp_path):
+    before = logging.root.level, list(logging.root.handlers)
+    tiny.train(tiny.config("detector_published", encoder), tmp_path)
+    assert (logging.root.level, logging.root.handlers) == before

@@ -83,8 +83,6 @@ def train(config, folder, **options):
     import korcoref_allennlp.plugin  # noqa: F401
 
     # isort: split
-    from allennlp.commands.train import train_model
-    from allennlp.common import Params
+    from korcoref_allennlp.training import running
 
-    train_model(Params(config), folder, **options)
-    return Path(folder, "model.tar.gz")
+    return running.train(config, folder, **options)

@@ -3,21 +3,18 @@
 from __future__ import annotations
 
 import io
-import logging
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, redirect_stdout
+from collections.abc import Iterable
+from contextlib import redirect_stdout
 from copy import deepcopy
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from allennlp.commands.train import train_model
-from allennlp.common import Params
-
 from korcoref_allennlp import formats
 from korcoref_allennlp.document import Document
 from korcoref_allennlp.predictors.loading import load_network
 from korcoref_allennlp.runtime.archive import CONFIG, Archive
+from korcoref_allennlp.training import running
 from korcoref_allennlp.training.packing import packed_archive
 
 _STORED_PARTS = ("korcoref_plain", "korcoref_transformer")
@@ -35,20 +32,6 @@ def _saved(documents: Iterable[Document], path: Path) -> str:
     with path.open("w", encoding="utf-8", newline="") as file:
         formats.write(documents, file, "jsonl")
     return str(path)
-
-
-@contextmanager
-def _own_logging() -> Iterator[None]:
-    """AllenNLP takes over the root logger, and logs to standard output."""
-    handlers, level = list(logging.root.handlers), logging.root.level
-    try:
-        with redirect_stdout(io.StringIO()):
-            yield
-    finally:
-        for handler in set(logging.root.handlers) - set(handlers):
-            handler.close()
-        logging.root.handlers[:] = handlers
-        logging.root.setLevel(level)
 
 
 def finetune(
@@ -96,6 +79,6 @@ def finetune(
                 },
             },
         }
-        with _own_logging():
-            train_model(Params(config), folder / "run")
-        return packed_archive(Archive.read(folder / "run" / "model.tar.gz"))
+        with redirect_stdout(io.StringIO()):  # where AllenNLP logs
+            trained = running.train(config, folder / "run")
+        return packed_archive(Archive.read(trained))
