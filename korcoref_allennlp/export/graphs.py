@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 import onnx
@@ -11,7 +11,7 @@ from onnx.helper import make_graph, make_node, make_opsetid, make_tensor, make_t
 
 from korcoref_allennlp.export.tracing import PREFIX
 from korcoref_allennlp.runtime import settings
-from korcoref_allennlp.runtime.weights import SCALE, Weights, in_form
+from korcoref_allennlp.runtime.weights import SCALE, Weights, in_forms
 
 
 def _recurrence(node: NodeProto) -> Iterator[NodeProto]:
@@ -103,16 +103,31 @@ class _Rewriter:
         return f"{self.stored[name]}:{settings.VALUES}" if name in self.stored else name
 
 
+def _with_biases(nodes: list[NodeProto]) -> list[NodeProto]:
+    """An int8 product adds its layer's bias itself, which saves a pass over the result."""
+    products = {node.output[0]: node for node in nodes if node.op_type == "DynamicQuantizeMatMul"}
+    uses = Counter(name for node in nodes for name in node.input)
+    kept = []
+    for node in nodes:
+        bias, result = [*node.input, "", ""][:2]
+        is_bias = node.op_type == "Add" and bias.endswith(f".bias:{settings.VALUES}")
+        if is_bias and result in products and uses[result] == 1:
+            products[result].input.extend(["", bias])
+            products[result].output[0] = node.output[0]
+        else:
+            kept.append(node)
+    return kept
+
+
 def finished(traced: onnx.ModelProto, weights: Weights, int8: bool) -> tuple[bytes, list[str]]:
     """The graph, and the `NAME:FORM` of each weight that its session must be given."""
     rewriter = _Rewriter(traced, weights, int8)
-    nodes = [new for node in traced.graph.node for new in rewriter.nodes(node)]
+    nodes = _with_biases([new for node in traced.graph.node for new in rewriter.nodes(node)])
     bodies = (node for scan in nodes for attribute in scan.attribute for node in attribute.g.node)
     used = {name for node in [*nodes, *bodies] for name in node.input}
     needed = sorted(name for name in used if name.rpartition(":")[0].partition("/")[0] in weights)
     initializers = [t for t in traced.graph.initializer if t.name not in rewriter.stored]
-    for name in needed:
-        array = in_form(weights, name)
+    for name, array in zip(needed, in_forms(weights, needed), strict=True):
         kind = onnx.helper.np_dtype_to_tensor_dtype(array.dtype)
         tensor = TensorProto(name=name, dims=array.shape, data_type=kind)
         tensor.data_location = TensorProto.EXTERNAL

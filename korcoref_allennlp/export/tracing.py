@@ -15,6 +15,7 @@ import onnx
 import torch
 from torch import Tensor
 
+from korcoref_allennlp.export.attention import fused_attention
 from korcoref_allennlp.models.coreference import PointerCoreference, Pointers
 from korcoref_allennlp.modules.pointer import Pointer
 from korcoref_allennlp.modules.transformer import WindowedTransformer
@@ -68,7 +69,8 @@ def trace(model: PointerCoreference, sample: Mapping[str, Any]) -> dict[str, onn
         indexed = sample["tokens"][name]
         if isinstance(embedder, WindowedTransformer):
             ids = {"token_ids": indexed["token_ids"][:, : embedder.window]}
-            graphs["encoder"] = _trace(model, _encoding(embedder), ids)
+            with fused_attention(embedder.transformer):
+                graphs["encoder"] = _trace(model, _encoding(embedder), ids)
             arrays[f"tokens.{name}"] = embedder(**indexed)
         else:
             arrays[f"tokens.{name}"] = indexed["tokens"]

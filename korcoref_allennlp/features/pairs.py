@@ -34,7 +34,7 @@ def _share(strings: Sequence[str], parts: Callable[[str], Iterable[str]]) -> np.
     within = np.arange(repeats.sum()) - np.repeat(repeats.cumsum() - repeats, repeats)
     cells = np.repeat(rows, repeats) * len(strings) + holders[np.repeat(firsts, repeats) + within]
     counts = np.bincount(cells, minlength=len(strings) ** 2).reshape(len(strings), -1)
-    return counts / np.maximum(sizes, 1)[:, None]
+    return np.divide(counts, np.maximum(sizes, 1)[:, None], dtype=np.float32)
 
 
 def distances(positions: np.ndarray, edges: Sequence[int]) -> np.ndarray:
@@ -66,10 +66,11 @@ def string_relations(strings: Sequence[str]) -> np.ndarray:
         (np.maximum(letters, letters.T) >= 0.5, 3),
         (letters > 0, 2),
     ]
-    overlap = np.select([case for case, _ in cases], [value for _, value in cases], 1)
+    values = np.array([value for _, value in cases], dtype=np.uint8)
+    overlap = np.select([case for case, _ in cases], values, np.uint8(1))
     first, last = ids(s[:1] for s in unique), ids(s[-1:] for s in unique)
-    relations = 4 * overlap + 2 * (first[:, None] == first) + (last[:, None] == last)
-    return relations.astype(np.uint8)[rows][:, rows]
+    relations = 2 * (2 * overlap + (first[:, None] == first)) + (last[:, None] == last)
+    return relations.take(rows, 0).take(rows, 1)
 
 
 def surface_features(

@@ -29,7 +29,7 @@ from korcoref_allennlp.features.subwords import KorBertSplitter, PlainSplitter, 
 from korcoref_allennlp.features.windows import windows
 from korcoref_allennlp.runtime.archive import SAFE_WEIGHTS, Archive
 from korcoref_allennlp.runtime.settings import SETTINGS, graph_file
-from korcoref_allennlp.runtime.weights import Weights, in_form
+from korcoref_allennlp.runtime.weights import Weights, in_forms
 
 # Past this many, threads only wait for the Python around the graphs.
 _DEFAULT_THREADS = 4
@@ -43,7 +43,9 @@ class _Graph:
         options.intra_op_num_threads, options.log_severity_level = 1, 4
         # Every passage has other shapes, so there is no plan to reuse.
         options.enable_mem_pattern = False
-        arrays = [in_form(weights, name) for name in needed]
+        # In the traced order, a sum's terms are not all in memory at once.
+        options.execution_order = onnxruntime.ExecutionOrder.PRIORITY_BASED
+        arrays = list(in_forms(weights, needed))
         values = list(map(onnxruntime.OrtValue.ortvalue_from_numpy, arrays))
         options.add_external_initializers(needed, values)
         self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])

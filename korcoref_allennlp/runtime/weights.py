@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+
 import numpy as np
 
 from korcoref_allennlp.runtime import settings
@@ -16,13 +19,9 @@ _LARGEST_MULTIPLIED = 63
 Weights = dict[str, np.ndarray]
 
 
-def _scales(matrix: np.ndarray, largest: int) -> np.ndarray:
-    return np.abs(matrix).max(1, keepdims=True).clip(min=1e-12) / np.float32(largest)
-
-
 def quantised(matrix: np.ndarray, largest: int = 127) -> tuple[np.ndarray, np.ndarray]:
     """Integers up to `largest`, and each row's scale."""
-    scale = _scales(matrix, largest)
+    scale = np.abs(matrix).max(1, keepdims=True).clip(min=1e-12) / np.float32(largest)
     return np.rint(matrix / scale).astype(np.int8), scale
 
 
@@ -43,17 +42,26 @@ def restored(weights: Weights, name: str) -> np.ndarray:
     return weight.astype(np.float32) if weight.dtype == np.float16 else weight
 
 
-def in_form(weights: Weights, wanted: str) -> np.ndarray:
-    """The array that a graph calls `NAME:FORM`."""
-    name, _, form = wanted.rpartition(":")
-    if form in (settings.ROWS, settings.ROW_SCALES):
-        return weights[name if form == settings.ROWS else name + SCALE]
-    name, *columns = name.split("/")
+def _matrix(weights: Weights, path: str) -> np.ndarray:
+    name, *columns = path.split("/")
     weight = restored(weights, name)
-    if columns:
-        weight = weight[:, int(columns[0]) :: int(columns[1])].T
-    if form == settings.SCALES:
-        return _scales(weight, _LARGEST_MULTIPLIED)[:, 0].copy()
-    if form == settings.INTEGERS:
-        weight = quantised(weight, _LARGEST_MULTIPLIED)[0]
-    return weight if form == settings.VALUES else np.ascontiguousarray(weight.T)
+    return weight[:, int(columns[0]) :: int(columns[1])].T if columns else weight
+
+
+def in_forms(weights: Weights, wanted: Iterable[str]) -> Iterator[np.ndarray]:
+    """The array that a graph calls `NAME:FORM`, for each such name."""
+
+    @lru_cache(1)  # in a sorted list, a matrix's integers and scales are neighbours
+    def multiplied(name: str) -> tuple[np.ndarray, np.ndarray]:
+        return quantised(_matrix(weights, name), _LARGEST_MULTIPLIED)
+
+    for name, _, form in (item.rpartition(":") for item in wanted):
+        if form in (settings.ROWS, settings.ROW_SCALES):
+            yield weights[name if form == settings.ROWS else name + SCALE]
+        elif form == settings.SCALES:
+            yield multiplied(name)[1][:, 0].copy()
+        elif form == settings.VALUES:
+            yield _matrix(weights, name)
+        else:
+            matrix = multiplied(name)[0] if form == settings.INTEGERS else _matrix(weights, name)
+            yield np.ascontiguousarray(matrix.T)

@@ -12,7 +12,7 @@ import pytest
 from korcoref_allennlp import Document, InputError, Resolver
 from korcoref_allennlp.cli import main
 from korcoref_allennlp.runtime.archive import Archive
-from korcoref_allennlp.runtime.weights import in_form, packed
+from korcoref_allennlp.runtime.weights import in_forms, packed
 from tests import tiny
 from tests.test_resolver import AWKWARD, GOLD, assert_same
 
@@ -62,6 +62,7 @@ def test_other_pointer_models_export(tmp_path, name, kind, settings):
     trained, output = tiny.train(config, tmp_path / "run"), tmp_path / "out.tar.gz"
     assert main(["export", str(trained.parent), "-o", str(output)]) == 0
     assert_same(*(resolver(GOLD[0]) for resolver in both(output)))
+    assert b"MultiHeadAttention" in Archive.read(output).files["onnx/encoder.int8.onnx"]
 
 
 def test_a_detector_stays_on_torch(tmp_path, encoder, capsys):
@@ -73,7 +74,8 @@ def test_a_detector_stays_on_torch(tmp_path, encoder, capsys):
 
 def test_a_wrong_graph_is_not_written(modern, tmp_path, monkeypatch, capsys):
     monkeypatch.setattr(
-        "korcoref_allennlp.runtime.onnx_network.in_form", lambda *wanted: in_form(*wanted) * 2
+        "korcoref_allennlp.runtime.onnx_network.in_forms",
+        lambda *wanted: (2 * array for array in in_forms(*wanted)),
     )
     assert main(["export", str(modern), "-o", str(tmp_path / "out")]) == 1
     assert "differ from torch" in capsys.readouterr().err
@@ -89,9 +91,9 @@ def test_int8_depends_on_no_neighbour_and_no_thread(exported):
 
 def test_int8_weights_cannot_saturate_without_vnni():
     weights = packed({"w": np.random.default_rng(0).normal(size=(400, 400)).astype(np.float32)})
-    integers, scales = (in_form(weights, f"w:{form}") for form in ("integers", "scales"))
+    integers, scales, exact = in_forms(weights, ["w:integers", "w:scales", "w:transposed"])
     assert 2 * 255 * int(np.abs(integers).max()) < 2**15
-    assert integers * scales == pytest.approx(in_form(weights, "w:transposed"), abs=0.05)
+    assert integers * scales == pytest.approx(exact, abs=0.05)
 
 
 def _predict(resolver, results):
