@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections.abc import Sequence
-from itertools import accumulate
 
+from korcoref_allennlp.analysis.units import Units
 from korcoref_allennlp.document import Labelled, Morpheme, Span
 
 NOUN_TAGS = frozenset({"NNG", "NNP", "NNB", "NP", "NR", "SL", "SH", "SN", "XSN", "W_SERIAL"})
@@ -42,17 +42,12 @@ def label_at(spans: Sequence[Labelled], offset: int) -> str:
     return spans[i].label if i >= 0 and offset < spans[i].end else ""
 
 
-class MorphemeIndex:
+class MorphemeIndex(Units):
     """Finds the morphemes of a character span."""
 
     def __init__(self, morphemes: Sequence[Morpheme]) -> None:
+        super().__init__(morphemes)
         self.morphemes = morphemes
-        self._starts = [morpheme.start for morpheme in morphemes]
-        self._ends = list(accumulate((morpheme.end for morpheme in morphemes), max))
-
-    def covering(self, span: Span) -> range:
-        """The indices of the morphemes that share a character with `span`."""
-        return range(bisect_right(self._ends, span[0]), bisect_left(self._starts, span[1]))
 
     def head(self, span: Span) -> int | None:
         """The last morpheme of `span` before its particles, or None if it covers no morpheme."""

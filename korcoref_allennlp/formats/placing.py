@@ -10,6 +10,7 @@ from dataclasses import replace
 from itertools import chain, pairwise
 from typing import NamedTuple
 
+from korcoref_allennlp.analysis.units import Units
 from korcoref_allennlp.document import Detail, Document, Span
 from korcoref_allennlp.formats.source import Losses
 from korcoref_allennlp.formats.table import Table, Word
@@ -55,18 +56,17 @@ def text_tokens(text: str) -> list[list[Span]]:
 
 def place(document: Document, table: Table, losses: Losses) -> list[Placed]:
     """The mentions that brackets can express, each widened to whole words of one sentence."""
-    words = table.words
-    starts, ends = [word.start for word in words], [word.end for word in words]
+    words, units = table.words, Units(table.words)
     sentences = [word.sentence for word in words]
     taken: dict[tuple[int, int], Placed] = {}
     # Where two mentions collide, one in a cluster wins over a singleton.
     for entity, group in enumerate(document.groups):
         for start, end in group:
-            first, last = bisect_right(ends, start), bisect_left(starts, end) - 1
+            first, last = units.edges((start, end))
             if first > last:
                 losses["mentions of nothing but white space dropped"] += 1
                 continue
-            trimmed = max(start, starts[first]), min(end, ends[last])
+            trimmed = max(start, words[first].start), min(end, words[last].end)
             losses["mentions trimmed of white space"] += trimmed != (start, end)
             if sentences[first] != sentences[last]:
                 losses["mentions cut to their last sentence"] += 1
@@ -76,7 +76,7 @@ def place(document: Document, table: Table, losses: Losses) -> list[Placed]:
                 continue
             if words[last].parent is None:
                 given = document.details.get((start, end), Detail()).head or (start, end)
-                head = min(last, max(first, bisect_left(starts, given[1]) - 1))
+                head = min(last, max(first, units.edges(given)[1]))
             else:
                 head = _tree_head(words, first, last)
             taken[first, last] = Placed(first, last, head, entity, trimmed)
@@ -89,9 +89,9 @@ def with_tree_heads(document: Document, other: Document) -> Document:
     if table is None or (own and own.format == "conllu"):
         return document
     words, details = table.words, dict(document.details)
-    starts, ends = [word.start for word in words], [word.end for word in words]
+    units = Units(words)
     for span in chain(*document.groups):
-        first, last = bisect_right(ends, span[0]), bisect_left(starts, span[1]) - 1
+        first, last = units.edges(span)
         if first <= last and words[last].parent is not None:
             head = words[_tree_head(words, first, last)]
             details[span] = details.get(span, Detail())._replace(head=head[:2])

@@ -1,6 +1,5 @@
 """The predictor of every model of ours: documents in, documents out."""
 
-from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable
 from copy import copy
@@ -12,6 +11,7 @@ from allennlp.data import DatasetReader, Instance
 from allennlp.models import Model
 from allennlp.predictors import Predictor
 
+from korcoref_allennlp.analysis.units import Units
 from korcoref_allennlp.document import Document, InputError, Span
 from korcoref_allennlp.formats import jsonl
 from korcoref_allennlp.formats.placing import text_tokens
@@ -57,9 +57,9 @@ class DocumentPredictor(Predictor):
         return self.predict_json({"text": document})["resolved"]
 
     def _by_tokens(self, text: str, tokens: list[Span]) -> JsonDict:
-        starts, ends = [start for start, _ in tokens], [end for _, end in tokens]
+        units = Units(tokens)
         groups = (
-            [(bisect_right(ends, start), bisect_left(starts, end) - 1) for start, end in cluster]
+            [units.edges(span) for span in cluster]
             for cluster in self.predict_json({"text": text})["clusters"]
         )
         clusters = [cluster for cluster in distinct(groups, Counter()) if len(cluster) > 1]

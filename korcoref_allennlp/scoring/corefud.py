@@ -7,12 +7,12 @@ they cover the largest shares of the gold mentions' words.
 from __future__ import annotations
 
 import re
-from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable
 
 import numpy
 
+from korcoref_allennlp.analysis.units import Units
 from korcoref_allennlp.document import Detail, Document, Span
 from korcoref_allennlp.scoring.assignment import solve
 
@@ -22,16 +22,14 @@ def align_heads(
 ) -> dict[Span, Span]:
     """The gold partner of each response. Words are a CoNLL file's, or else those between spaces."""
     words = getattr(gold.source, "words", None)
-    spans = [w[:2] for w in words] if words else [w.span() for w in re.finditer(r"\S+", gold.text)]
-    starts, ends = [start for start, _ in spans], [end for _, end in spans]
+    units = Units(words or [word.span() for word in re.finditer(r"\S+", gold.text)])
 
     def by_head(document: Document, mentions: Iterable[Span]) -> dict[int, dict[Span, range]]:
         found: dict[int, dict[Span, range]] = defaultdict(dict)
         for span in sorted(mentions):
             head = document.details.get(span, Detail()).head or span
-            covered = range(bisect_right(ends, span[0]), bisect_left(starts, span[1]))
-            if covered:
-                found[bisect_left(starts, head[1])][span] = covered
+            if covered := units.covering(span):
+                found[units.edges(head)[1]][span] = covered
         return found
 
     partners: dict[Span, Span] = {}
