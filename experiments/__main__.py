@@ -35,7 +35,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--folder", type=Path, default="build/experiments", help="for runs and tables: %(default)s")
     add("--corpus", help="modern, wiki, fiction, nested or english; default: the table's")
     add("--split", choices=("dev", "test"), help="default: the paper's")
-    add("--seeds", type=int, help="how many; default: 3 for 2023-2 and 2023-8, and otherwise 1")
+    add("--seeds", type=int, default=1, help="how many: %(default)s")
     add("--rows", nargs="+", metavar="NAME", help="default: all")
     add("--settings", default="", help="jsonnet fields for every row, such as 'epochs:: 10'")
     add("--samples", type=int, default=10_000, help="how often the bootstrap draws documents")
@@ -52,10 +52,10 @@ def main(arguments: Sequence[str]) -> str:
     if unknown := set(options.rows or ()) - set(names):
         parser.error(f"no row is named {unknown.pop()!r}; the rows are {names}")
     corpus, split = options.corpus or table.corpus, options.split or table.split
-    seeds = [FIRST_SEED + i for i in range(options.seeds or table.seeds)]
+    seeds = [FIRST_SEED + i for i in range(options.seeds)]
     runs, scorer = Runs(options.folder, corpus, options.settings), Scorer()
 
-    counts, notes = {}, ""
+    counts, costs, notes = {}, {}, ""
     for row in (row for row in table.rows if row.name in (options.rows or names)):
         if row.needs and row.needs not in os.environ:
             notes += f"\n{row.name} was not run: {row.needs} is not set.\n"
@@ -63,11 +63,13 @@ def main(arguments: Sequence[str]) -> str:
         counts[row.name] = np.array(
             [[scorer.count(*pair) for pair in runs.pairs(row, seed, split)] for seed in seeds]
         )
+        if table.costs:
+            costs[row.name] = runs.costs(row, seeds[0], split)
     if not counts:
         parser.error(notes.strip())
     report = (
         f"## {options.table}: {table.title}, on {corpus}-{split}\n\n"
-        f"{markdown(counts, table.metrics, options.samples)}\n"
+        f"{markdown(counts, table.metrics, options.samples, costs)}\n"
         "A score pools the seeds, which follow in brackets. Then comes its difference from the "
         "first row, with a 95% interval over documents: noise, if that includes 0.\n"
         f"`{parser.prog} {shlex.join(arguments)}`; seeds {seeds}; {hardware()}.\n{notes}"

@@ -23,37 +23,37 @@ def _row(*cells: object) -> str:
     return f"| {' | '.join(shown)} |"
 
 
-def _rates(pairs: Sequence[Pair], threshold: float | None = None) -> list[float]:
+def _rates(pairs: Sequence[tuple[Judge, Document]], threshold: float | None = None) -> list[float]:
     """Of the edits that were made, or else of those that reach `threshold`."""
     scorer = EditScorer()
-    for gold, predicted in pairs:
+    for judge, predicted in pairs:
         edits = predicted.replacements
         if threshold is not None:
             edits = tuple(e for e in edits + predicted.withheld if (e.score or 0) >= threshold)
-        scorer.add(gold, edits)
+        scorer.add(judge, edits)
     return [scorer.scores()[name] for name in _RATES]
 
 
 def tables(pairs: Sequence[Pair]) -> Iterator[str]:
-    genres = defaultdict(list, all=list(pairs))
-    for pair in pairs:
-        genres[str(pair[0].id).partition("-")[0]].append(pair)
+    judges = [(Judge(gold), predicted) for gold, predicted in pairs]
+    genres = defaultdict(list, all=list(range(len(pairs))))
+    for i, (gold, _) in enumerate(pairs):
+        genres[str(gold.id).partition("-")[0]].append(i)
     yield _row("genre", "documents", "conll", "omitted", *_RATES)
     for genre, some in genres.items():
         scorer = Scorer()
-        for pair in some:
-            scorer.add(*pair)
-        scores = scorer.scores()
-        yield _row(genre, len(some), scores["conll"], scores["omitted"], *_rates(some))
+        for i in some:
+            scorer.add(*pairs[i])
+        scores, rates = scorer.scores(), _rates([judges[i] for i in some])
+        yield _row(genre, len(some), scores["conll"], scores["omitted"], *rates)
 
     yield "\n" + _row("threshold", *_RATES)
-    yield from (_row(str(threshold), *_rates(pairs, threshold)) for threshold in _THRESHOLDS)
+    yield from (_row(str(threshold), *_rates(judges, threshold)) for threshold in _THRESHOLDS)
 
     yield "\n" + _row("score", "edits", "right")
     judged = [
         (edit.score or 0, judge.answer(edit) is not None)
-        for gold, predicted in pairs
-        for judge in [Judge(gold)]
+        for judge, predicted in judges
         for edit in predicted.replacements + predicted.withheld
     ]
     for low, high in _BANDS:

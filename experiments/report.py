@@ -32,9 +32,17 @@ def _cell(counts: np.ndarray, first: np.ndarray, metric: str, samples: int) -> s
     return cell
 
 
-def markdown(rows: Mapping[str, np.ndarray], metrics: Sequence[str], samples: int) -> str:
-    first = next(iter(rows.values()))
-    lines = [["", *metrics], ["---"] * (1 + len(metrics))]
+def markdown(
+    rows: Mapping[str, np.ndarray],
+    metrics: Sequence[str],
+    samples: int,
+    extras: Mapping[str, Mapping[str, str]] | None = None,
+) -> str:
+    """`extras` has further columns for each row."""
+    first, extras = next(iter(rows.values())), extras or {}
+    header = ["", *metrics, *next(iter(extras.values()), ())]
+    lines = [header, ["---"] * len(header)]
     for name, counts in rows.items():
-        lines.append([name, *(_cell(counts, first, metric, samples) for metric in metrics)])
+        cells = (_cell(counts, first, metric, samples) for metric in metrics)
+        lines.append([name, *cells, *extras.get(name, {}).values()])
     return "".join(f"| {' | '.join(line)} |\n" for line in lines)

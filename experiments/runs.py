@@ -10,6 +10,7 @@ from contextlib import redirect_stdout
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
+from time import process_time
 from typing import Any
 
 import _jsonnet
@@ -18,6 +19,7 @@ from filelock import FileLock
 from experiments.tables import Row
 from korcoref_allennlp import Document, Resolver, formats
 from korcoref_allennlp.scoring import pair_documents
+from korcoref_allennlp.scoring.edits import EditScorer
 
 CONFIGS = Path(__file__).parent.parent / "training_configs"
 
@@ -29,6 +31,7 @@ def _evaluate(snippet: str, variables: dict[str, str]) -> Any:
 
 def _train(config: dict[str, Any], run: Path) -> None:
     import_module("korcoref_allennlp.plugin")
+    import_module("experiments.time_limit")
     from korcoref_allennlp.training.running import train
 
     resume = any(run.glob("training_state_*"))
@@ -85,11 +88,26 @@ class Runs:
                 return path
             raw = (Document(d.text, d.id, d.dtype) for d in self.gold(split))
             resolver = Resolver.load(archive, precision="fp32", given_mentions=bool(given))
-            partial = path.with_suffix(".partial")
+            partial, start = path.with_suffix(".partial"), process_time()
             with partial.open("w", encoding="utf-8", newline="") as file:
                 formats.write(resolver.stream(formats.read(given) if given else raw), file, "jsonl")
+            path.with_suffix(".seconds").write_text(str(process_time() - start))
             partial.replace(path)
         return path
+
+    def costs(self, row: Row, seed: int, split: str) -> dict[str, str]:
+        """The F1 of its edits, and how fast it predicts on torch, in CPU time."""
+        path, edits = self.predictions(row, seed, split), EditScorer()
+        pairs = self.pairs(row, seed, split)
+        for gold, predicted in pairs:
+            edits.add(gold, predicted.replacements or ())
+        speed = sum(len(gold.text) for gold, _ in pairs) / float(
+            path.with_suffix(".seconds").read_text()
+        )
+        return {
+            "edits": f"{100 * edits.scores()['edits']:.1f}",
+            "characters a second": f"{speed:,.0f}",
+        }
 
     def pairs(self, row: Row, seed: int, split: str) -> list[tuple[Document, Document]]:
         return pair_documents(self.gold(split), formats.read(self.predictions(row, seed, split)))

@@ -32,7 +32,8 @@ class Table:
     split: str = "test"
     corpus: str = "wiki"
     metrics: tuple[str, ...] = ("conll",)
-    seeds: int = 1
+    # Also reports each row's edits, training time and speed.
+    costs: bool = False
 
 
 def _vary(base: Row, setting: str, values: Iterable[object]) -> list[Row]:
@@ -49,18 +50,29 @@ def _detection(title: str, rows: list[Row], split: str = "dev") -> Table:
     return Table(title, rows, split, metrics=("mention_eojeol",))
 
 
+def _layers(count: int) -> str:
+    """Lower layers stay as they were pretrained only in a deep encoder."""
+    options = f"layers: {count}, frozen_layers: {2 * (count > 4)}"
+    return f"encoder_options+:: {{{options}, config_overrides+: {{hidden_dropout_prob: 0}}}}"
+
+
+def _on_modern(title: str, rows: list[Row], split: str = "test") -> Table:
+    return Table(title, rows, split, "modern", costs=True)
+
+
 OURS = Row("ours", "cpu")
 PAPER = Row("as published", "paper_cpu")
 SPAN_RANKER = Row("bert-coref", "baseline_bert_coref")
-_SMALL_ENCODER = "encoder_options+:: {layers: 3, config_overrides+: {hidden_dropout_prob: 0}}"
-# The sieves read the other features, and would mask their loss.
-_SMALL = f"""{_SMALL_ENCODER}, hidden_dim:: 96, biaffine_dim:: 100, epochs:: 4
-    features:: [f for f in super.features if f != 'sieves']"""
 _PLAIN = "two_sentences:: false"
-# A model that trains in minutes and still learns.
-SMALL = OURS.but("ours", f"{_SMALL}, {_PLAIN}")
+_EQUAL_TIME = """epochs:: 1
+    trainer+: {callbacks: [{type: 'korcoref_time_limit', minutes: 15}]}
+    trainer+: {learning_rate_scheduler:: null}"""
+_LIKE_PAPER = f"{_layers(3)}\n{_EQUAL_TIME}"
+TIMED = Row("ours", "modern_cpu", _LIKE_PAPER)
 SIEVES = Row("sieves", "baseline_sieves")
 RULES = Row("rules", "baseline_rule_mentions")
+# The bundled entity tagger learned from KONNE's own spans, so on that corpus it helps the rules.
+_UNTAGGED = RULES.but("rules, without the entity tagger", "reader_options:: {entity_tagger:: null}")
 POINTER = Row("pointer, as published", "detector_published")
 DETECTOR = Row("pointer, ours", "detector_cpu")
 
@@ -70,19 +82,24 @@ _SIZES = (50, 100, 200, 400, 800, 1600)
 _RATIOS = ([9, 1, 1], [6, 1, 3], [6, 3, 1], [6, 2, 2], [7, 1, 2], [7, 2, 1], [8, 1, 1], [10, 1, 1])
 _DROPOUTS = (0.1, 0, 0.3, 0.5, 0.7)
 _ACTIVATIONS = [[a, b] for a in ("tanh", "sigmoid") for b in ("tanh", "sigmoid", "relu")]
-_WITH_SIEVES = SMALL.but("with the sieves feature", "features+:: ['sieves']")
-# Every seed's student has the same teacher.
-_TEACHERS = {"KORCOREF_TEACHERS": OURS.but("teacher", f"{_PLAIN}, seed:: 13")}
 _FINETUNED = Row("", "detector_finetune", archives={"KORCOREF_ARCHIVE": POINTER})
 _ENCODERS = [
-    SMALL.but("MiniLM", "max_pieces:: 20000"),
-    SMALL.but("multilingual BERT", "encoder:: korcoref.encoders.mbert"),
-    SMALL.but("XLM-R", "encoder:: korcoref.encoders.xlmr"),
-    SMALL.but("KoELECTRA", "encoder:: korcoref.encoders.koelectra, max_pieces:: null"),
-    replace(SMALL, needs="KORBERT").but(
+    TIMED.but("MiniLM", ""),
+    TIMED.but("multilingual BERT", "encoder:: korcoref.encoders.mbert"),
+    TIMED.but("XLM-R", "encoder:: korcoref.encoders.xlmr"),
+    TIMED.but("MiniLM, 8 layers", _layers(8)),
+    TIMED.but("KoELECTRA", "encoder:: korcoref.encoders.koelectra, max_pieces:: null"),
+    replace(TIMED, needs="KORBERT").but(
         "KorBERT", "encoder:: korcoref.encoders.korbert(std.extVar('KORBERT')), max_pieces:: null"
     ),
 ]
+# Each row reads its documents once, after the bundled model's first stage.
+_SECOND = Row("", "bundled_second", archives={"KORCOREF_ARCHIVE": Row("", "bundled_first")})
+_CURVE = [
+    _SECOND.but(str(count), f"augmentation+:: {{share: {count / 2832:.3f}}}")
+    for count in (600, 1200, 2400)
+]
+_ECMT = "corpus+:: {train+: [korcoref.corpus('wiki').train {share: 1, hide_dtype: 0, copies: 3}]}"
 _ADDITIONS = {
     "pair features": "additions+: {pair_features: false}",
     "bilinear term": "additions+: {bilinear_dim: null}",
@@ -99,59 +116,61 @@ TABLES = {
         "The CPU config and its rivals",
         [OURS, OURS.but("without sentence pairs", _PLAIN), SIEVES, SPAN_RANKER],
     ),
-    "2023": Table("The published model", [PAPER], corpus="modern"),
-    "2023-2": Table(
-        "Coreference systems",
+    "2023": _on_modern("The published model", [PAPER]),
+    "2023-2": _on_modern(
+        "Coreference systems at equal training time",
         [
-            SMALL,
-            _WITH_SIEVES,
+            TIMED,
+            SPAN_RANKER.but("bert-coref", _LIKE_PAPER),
+            PAPER.but("as published", _EQUAL_TIME),
+            TIMED.but("simple-coref", "sentence_module:: false"),
+            TIMED.but(
+                "simple-coref w/ aug",
+                "sentence_module:: false, augmentation+:: {two_sentences: true}",
+            ),
+            replace(TIMED, archives={"KORCOREF_TEACHERS": Row("", "modern_cpu")}).but(
+                "fast-coref w/ KD", "dataset_reader+: {teachers: [std.extVar('KORCOREF_TEACHERS')]}"
+            ),
+            Row("e2e-coref", "baseline_e2e", _EQUAL_TIME),
+            Row("c2f-coref", "baseline_c2f", _EQUAL_TIME),
             SIEVES,
-            Row("e2e-coref", "baseline_e2e"),
-            Row("c2f-coref", "baseline_c2f"),
-            SPAN_RANKER.but("bert-coref", f"{_SMALL_ENCODER}, hidden_dim:: 96, epochs:: 4"),
-            Row("fast-coref w/ KD", "distilled", SMALL.settings, archives=_TEACHERS),
-            Row("simple-coref", "baseline_simple_coref", _SMALL),
-            Row("simple-coref w/ aug", "baseline_simple_coref_augmented", _SMALL),
         ],
-        seeds=3,
     ),
-    "2023-3": Table("Size of a feature's vector", _vary(SMALL, "feature_dim", _SIZES), "dev"),
-    "2023-4": Table("Size of the SRU", _vary(SMALL, "hidden_dim", _SIZES), "dev"),
-    "2023-5": Table("Size of the biaffine", _vary(SMALL, "biaffine_dim", _SIZES), "dev"),
-    "2023-6": Table("Encoders", _ENCODERS),
-    "2023-7": Table(
+    "2023-3": _on_modern("Size of a feature's vector", _vary(PAPER, "feature_dim", _SIZES), "dev"),
+    "2023-4": _on_modern("Size of the SRU", _vary(PAPER, "hidden_dim", _SIZES), "dev"),
+    "2023-5": _on_modern("Size of the biaffine", _vary(PAPER, "biaffine_dim", _SIZES), "dev"),
+    "2023-6": _on_modern("Encoders at equal training time", _ENCODERS, "dev"),
+    "2023-7": _on_modern(
         "Loss ratios",
-        [
-            *(SMALL.but(":".join(map(str, r)), f"model+: {{loss_weights: {r}}}") for r in _RATIOS),
-            SMALL,
-        ],
+        [PAPER.but(":".join(map(str, r)), f"model+: {{loss_weights: {r}}}") for r in _RATIOS],
     ),
-    "2023-8": Table(
+    "2023-8": _on_modern(
         "Components",
         [
-            SMALL,
-            SMALL.but("with join-score", "model+: {join_score: true}"),
-            SMALL.but("without sentence module", "sentence_module:: false"),
+            PAPER,
+            PAPER.but("with join-score", "model+: {join_score: true}"),
+            PAPER.but("without sentence module", "sentence_module:: false"),
         ],
-        seeds=3,
     ),
-    "2023-9": Table(
+    "2023-9": _on_modern(
         "Features",
-        [SMALL, *(_without(SMALL, f) for f in ("ner", "dep", "morp", "head_distance", "word"))],
+        [PAPER, *(_without(PAPER, f) for f in ("word", "ner", "dep", "morp", "head_distance"))],
     ),
-    "additions": Table(
+    "additions": _on_modern(
         "Our additions",
         [
-            SMALL,
-            _WITH_SIEVES,
+            TIMED,
+            _without(TIMED, "sieves"),
             *(
-                SMALL.but(f"without {name}", f"model+: {{{off}}}")
+                TIMED.but(f"without {name}", f"model+: {{{off}}}")
                 for name, off in _ADDITIONS.items()
             ),
-            SMALL.but(
-                "without all", "\n".join(f"model+: {{{off}}}" for off in _ADDITIONS.values())
-            ),
         ],
+        "dev",
+    ),
+    "curve": _on_modern("Labelled documents", _CURVE, "dev"),
+    "ecmt": _on_modern(
+        "Training on ECMT too", [_CURVE[0], _CURVE[0].but("with ECMT", _ECMT)], "dev"
     ),
     "2017-4": _detection("Criteria", _vary(_BRIEF, "criterion", ("Md3", "Md0", "Md1", "Md2"))),
     "2017-5": _detection("Optimizers", _vary(_BRIEF, "optimizer", ("momentum", "rmsprop"))),
@@ -165,7 +184,7 @@ TABLES = {
     "2017-11": _detection("Fine-tuning", [POINTER, *_vary(_FINETUNED, "dropout", _DROPOUTS)]),
     "2017-12": Table(
         "Mention detectors",
-        [POINTER, DETECTOR, RULES, Row("BiLSTM-CRF", "baseline_crf")],
+        [POINTER, DETECTOR, RULES, _UNTAGGED, Row("BiLSTM-CRF", "baseline_crf")],
         corpus="nested",
         metrics=("mention_exact", "mention_outer", "mention_inner_recall", "mention_eojeol"),
     ),

@@ -3,6 +3,7 @@
 import json
 import re
 from importlib.util import find_spec
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -31,7 +32,7 @@ def run(folder, encoder, monkeypatch):
     monkeypatch.delenv("KORBERT", raising=False)
     settings = f"""corpus:: {{train: {json.dumps(str(tiny.DEV))}, dev: self.train, test: self.dev}},
         encoder:: {{name: {json.dumps(encoder)}, dim: {tiny.DIM}}}, epochs:: 1,
-        encoder_options+:: {{layers: 1}}"""
+        encoder_options+:: {{layers: 1}}, trainer+: {{callbacks:: []}}"""
     options = ["--folder", str(folder), "--settings", settings, "--samples", "20"]
     return lambda *arguments: main([*arguments, *options])
 
@@ -91,6 +92,18 @@ def test_an_interrupted_row_goes_on_from_its_checkpoint(tmp_path, monkeypatch, c
     archive = runs.archive(row, 1)
     assert epochs == [0, 1, 1, 2] and archive.exists()
     assert not list(archive.parent.glob("*.th")) and not capsys.readouterr().out
+
+
+def test_a_time_limit_repeats_the_data_while_the_rates_fall(monkeypatch):
+    import korcoref_allennlp.plugin  # noqa: F401
+    from experiments import time_limit
+
+    monkeypatch.setattr(time_limit, "process_time", iter([0, 0.6, 15, 30, 45, 60]).__next__)
+    groups = [{"lr": 1.0}, {"lr": 0.1}]
+    trainer = SimpleNamespace(data_loader="ab", optimizer=SimpleNamespace(param_groups=groups))
+    time_limit.TimeLimit("", minutes=1).on_start(trainer)
+    steps = [(batch, *(round(g["lr"], 3) for g in groups)) for batch in trainer.data_loader]
+    assert steps == [("a", 0.5, 0.05), ("b", 0.75, 0.075), ("a", 0.5, 0.05), ("b", 0.25, 0.025)]
 
 
 def test_only_a_difference_whose_interval_includes_zero_is_noise():

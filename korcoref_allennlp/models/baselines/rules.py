@@ -37,10 +37,9 @@ class RuleMentions(DocumentModel):
 
     def _predict(self, document: Document, given: bool) -> Document:
         analysis = document.analysis
-        if analysis.dependencies is None or analysis.named_entities is None:
+        if analysis.dependencies is None:
             raise document.error(
-                "the rules need analysis.dependencies and analysis.named_entities: "
-                "give them or configure both taggers"
+                "the rules need analysis.dependencies: give it or configure a tagger"
             )
         if given:
             mentions = [(mention.start, mention.end) for mention in document.mentions]
