@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from korcoref_allennlp.analysis.interfaces import Analyzer, Tagger, complete
 from korcoref_allennlp.analysis.markup import readable
 from korcoref_allennlp.analysis.passages import Cutter, Passage
+from korcoref_allennlp.analysis.speech import split_before_quotations
 from korcoref_allennlp.document import Document
 
 
@@ -28,9 +29,12 @@ class Preparation:
 
     def analysed(self, document: Document) -> Document:
         """The document as a network reads it, with the same offsets and a complete analysis."""
-        if self.version > 1 and document.analysis.morphemes is None:
+        mended = self.version > 1 and document.analysis.morphemes is None
+        if mended:
             document = replace(document, text=readable(document.text))
         analysis = complete(document, self.analyzer, self.dependency_tagger, self.entity_tagger)
+        if mended and document.analysis.sentences is None:
+            analysis = split_before_quotations(document.text, analysis)
         return replace(document, analysis=analysis)
 
     def passages(self, analysed: Document, two_sentences: bool = False) -> Iterator[Passage]:

@@ -9,17 +9,20 @@ from __future__ import annotations
 import math
 import re
 from bisect import bisect_left
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from korcoref_allennlp.document import Detail, Span
 from korcoref_allennlp.rewriting.entities import Named
 from korcoref_allennlp.rewriting.entity_types import phrase_type
+from korcoref_allennlp.rewriting.naming import is_list
 from korcoref_allennlp.rewriting.phrases import Kind, Phrase, PhraseReader
 
 _PERSONAL = ("그", "그녀", "그분", "걔", "걘")
 _SEVERAL = re.compile(r"들$|[와과,·] ?\S|\d ?[명개곳]|^[두세네] | 및 | 등")
 # How many of an entity's mentions before an edit are read.
 _RECENT = 12
+_SENTENCE_END = re.compile(r"[.?!]\s|\n")
+_READ = 300  # characters of a sentence
 
 
 def log_odds(probability: float) -> float:
@@ -56,10 +59,36 @@ def evidence(
         "other names": entity.other_names,
         "mentions": math.log(min(len(entity.spans), 8)),
         "name has a clause": any(m.tag in ("JKS", "JKO", "JKB", "EC") for m in name.morphemes),
+        "name is a list": is_list(name),
+        "name has a modifier": any(m.tag in ("JKG", "ETM") for m in name.morphemes),
+        "name comes first": name.position == 0,
     }
     if isinstance(place, int):
-        return found | {f"subject {entity.type}": 1.0}
+        weakest = min((certainty(p) for p in earlier if p.kind is Kind.NOUN), default=1)
+        return (
+            found | {"subject's weakest link": weakest} | _subject(place, entity, earlier, reader)
+        )
     return found | _agreement(kind, place, entity, reader)
+
+
+def _subject(
+    start: int, entity: Named, earlier: Sequence[Phrase], reader: PhraseReader
+) -> dict[str, float]:
+    sentence = _SENTENCE_END.split(reader.text[start : start + _READ], maxsplit=1)[0]
+    last = earlier[-1] if earlier else entity.chosen
+    tags = (
+        reader.index.morphemes[i].tag for i in reader.index.covering((start, start + len(sentence)))
+    )
+    return {
+        f"subject {entity.type}": 1.0,
+        "subject in a new paragraph": reader.text.find("\n", last.end, start) >= 0,
+        "subject after a reference": last.kind is not Kind.NOUN,
+        "subject's name in its sentence": any(
+            len(w) > 1 and w in sentence for w in entity.label.split()
+        ),
+        "subject beside another": "JKS" in tags,
+        "subject's words": min(len(entity.label.split()), 6) / 3,
+    }
 
 
 def _agreement(kind: str, phrase: Phrase, entity: Named, reader: PhraseReader) -> dict[str, float]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -25,10 +24,6 @@ from korcoref_allennlp.rewriting.phrases import Kind, Phrase, PhraseReader, plai
 from korcoref_allennlp.rewriting.selection import gains
 from korcoref_allennlp.rewriting.substitution import Name, pronounce, substitute
 
-_NUMBER = re.compile(r"\d+")
-# How many mentions before a reference are searched.
-_RECENT = 50
-
 
 @dataclass
 class Named:
@@ -47,14 +42,6 @@ class Named:
     @property
     def label(self) -> str:
         return self.name.text if self.name else self.chosen.text
-
-
-def other_date(reference: Phrase, entity: Named) -> Phrase | None:
-    """The date just before a reference, where a wrong link has named its entity for another."""
-    earlier = entity.phrases[max(reference.position - _RECENT, 0) : reference.position]
-    date = next((phrase for phrase in reversed(earlier) if _NUMBER.search(phrase.text)), None)
-    own, named = (set(_NUMBER.findall(p.text)) for p in (date or entity.chosen, entity.chosen))
-    return date if named and not own <= named else None
 
 
 class Entities:

@@ -17,6 +17,7 @@ MAX_NAME_LENGTH = 50
 _MAX_WORDS = 4
 # A link that scores this much may bring an entity another name.
 SURE = 0.9
+_SEVERAL = re.compile(r"들$|^(?:[두세네양] |양[측국사자]|둘|셋)")
 _NAMING = (Kind.NOUN, Kind.DEMONSTRATIVE, Kind.TITLE)
 _PERSONAL_NAME = re.compile(f"[{titles.SURNAMES}][{lexicon.GIVEN_NAME_SYLLABLES}]{{2}}")
 
@@ -24,6 +25,8 @@ _PERSONAL_NAME = re.compile(f"[{titles.SURNAMES}][{lexicon.GIVEN_NAME_SYLLABLES}
 def choose_name(phrases: Sequence[Phrase], reader: PhraseReader) -> Phrase:
     """One of a cluster's phrases, or the end of one. It is a pronoun only if all of them are."""
     nouns = [phrase for phrase in phrases if phrase.kind in _NAMING]
+    if _is_one(phrases):
+        nouns = [_last_member(phrase, reader) for phrase in nouns]
     proper = [name for phrase in nouns if (name := _proper_name(phrase, reader))]
     titled = {phrase.position for phrase in nouns if phrase.kind is Kind.TITLE}
     # 김 대표 names its entity only where nothing else does.
@@ -38,6 +41,34 @@ def choose_name(phrases: Sequence[Phrase], reader: PhraseReader) -> Phrase:
             is_bound(phrase),
         ),
     )
+
+
+def is_list(phrase: Phrase) -> bool:
+    return any(morpheme.tag == "JC" for morpheme in phrase.morphemes)
+
+
+def _is_one(phrases: Sequence[Phrase]) -> bool:
+    """Whether an entity is one person or thing, and so cannot be 철수와 영희."""
+    lists = [phrase.text for phrase in phrases if is_list(phrase)]
+    if not lists or any(_SEVERAL.search(phrase.text) for phrase in phrases):
+        return False
+    alone = sum(
+        phrase.kind is Kind.TITLE
+        or phrase.text in ("그", "그녀")
+        or (bool(proper_part(phrase)) and lists[0].endswith(f" {phrase.text}"))
+        for phrase in phrases
+        if not is_list(phrase)
+    )
+    return alone >= len(lists)
+
+
+def _last_member(phrase: Phrase, reader: PhraseReader) -> Phrase:
+    """A list and its last member end in one noun, and a model may mark the wrong one of them."""
+    morphemes = phrase.morphemes
+    first = max((i + 1 for i, m in enumerate(morphemes[:-1]) if m.tag == "JC"), default=0)
+    # 철수와 영희의 딸 is no list.
+    plain = not any(m.tag in ("JKG", "ETM") for m in morphemes[first:])
+    return reader.part(phrase, first) if plain and reader.starts_word(morphemes[first]) else phrase
 
 
 def without_intruders(phrases: Sequence[Phrase], scores: Sequence[float | None]) -> list[Phrase]:

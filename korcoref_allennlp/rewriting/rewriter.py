@@ -11,25 +11,20 @@ from korcoref_allennlp.analysis.interfaces import complete
 from korcoref_allennlp.analysis.kiwi import KiwiAnalyzer
 from korcoref_allennlp.analysis.markup import readable
 from korcoref_allennlp.analysis.morphology import MorphemeIndex
+from korcoref_allennlp.analysis.speech import split_before_quotations
 from korcoref_allennlp.document import Analysis, Detail, Document, Entity, Replacement, Span
 from korcoref_allennlp.rewriting.brackets import quoted_spans
 from korcoref_allennlp.rewriting.confidence import evidence, probability
-from korcoref_allennlp.rewriting.entities import Entities, Named, other_date
+from korcoref_allennlp.rewriting.entities import Entities, Named
 from korcoref_allennlp.rewriting.entity_types import is_unlikely
 from korcoref_allennlp.rewriting.options import DEFAULT_KINDS, Options
-from korcoref_allennlp.rewriting.people import full_name, spelled_out, with_companions
 from korcoref_allennlp.rewriting.phrases import Kind, Phrase, PhraseReader
-from korcoref_allennlp.rewriting.selection import equated, gains
+from korcoref_allennlp.rewriting.references import Namer
+from korcoref_allennlp.rewriting.selection import equated
 from korcoref_allennlp.rewriting.styles import annotated, in_markup
 from korcoref_allennlp.rewriting.subjects import insertion
-from korcoref_allennlp.rewriting.substitution import Name, pronounce, substitute
+from korcoref_allennlp.rewriting.substitution import Name, substitute
 
-_KINDS = {
-    Kind.PRONOUN: "pronoun",
-    Kind.DEMONSTRATIVE: "phrase",
-    Kind.TITLE: "title",
-    Kind.TIME: "time",
-}
 # What `rewrite` has always done, for a caller who gives no options.
 _PLAIN = Options(DEFAULT_KINDS - {"title"})
 
@@ -44,7 +39,9 @@ def rewrite(
     if not document.groups and not options.aliases:
         return replace(document, entities=(), replacements=())
     text = readable(document.text)
-    analysis = analysis or complete(replace(document, text=text), KiwiAnalyzer())
+    if analysis is None:
+        analysis = complete(replace(document, text=text), KiwiAnalyzer())
+        analysis = split_before_quotations(text, analysis)
     reader = PhraseReader(text, analysis)
     document, forms = options.aliases.applied(document, text, reader.index)
     editor = _Editor(document, analysis, reader, forms, options)
@@ -72,12 +69,6 @@ def _with_heads(document: Document, index: MorphemeIndex) -> Iterator[tuple[Span
                 head = max(morpheme.start, span[0]), min(morpheme.end, span[1])
             detail = detail._replace(head=head if head[0] < head[1] else span)
         yield span, detail
-
-
-def _is_demonstrative(phrase: Phrase, entity: Named) -> bool:
-    """이 선수 is "this player" where the name has another surname, or none."""
-    other = entity.is_proper and not entity.label.startswith("이")
-    return phrase.text.startswith("이 ") and other and not phrase.text.endswith("씨")
 
 
 class _Editor:
@@ -114,30 +105,14 @@ class _Editor:
     def _references(self) -> Iterator[Replacement]:
         reader, named = self._reader, self.entities.named
         kept = set(chain(*(equated(e.phrases, e.chosen, self._sentences, reader) for e in named)))
-        people: dict[tuple[int, str], str | None] = {}
+        namer = Namer(reader, self._forms.keys())
         for phrase in self.entities.references:
-            entity, kind = named[phrase.cluster], _KINDS.get(phrase.kind)
-            if kind is None or (phrase.start, phrase.end) in kept:
+            entity, link = named[phrase.cluster], self._score(phrase)
+            if (phrase.start, phrase.end) in kept or is_unlikely(
+                phrase, entity.chosen, link, reader
+            ):
                 continue
-            if is_unlikely(phrase, entity.chosen, link := self._score(phrase), reader):
-                continue
-            name = entity.name if gains(phrase, entity.chosen, reader) else None
-            if name and phrase.kind is Kind.TIME and (date := other_date(phrase, entity)):
-                name = pronounce(date.text, (), reader) if gains(phrase, date, reader) else None
-            several = phrase.kind is Kind.PRONOUN and phrase.text.endswith("들")
-            if name and several and (group := with_companions(entity.chosen, reader)):
-                name = pronounce(group, (), reader)
-            if phrase.kind is Kind.TITLE and not self._forms.keys() & entity.spans:
-                key = phrase.cluster, phrase.text[0]
-                if key not in people:
-                    people[key] = full_name(key[1], entity.phrases, reader)
-                person = people[key]
-                if person:
-                    name = pronounce(spelled_out(phrase, person), (), reader)
-                elif _is_demonstrative(phrase, entity):
-                    kind = "phrase"
-                else:
-                    name = None
+            name, kind = namer(phrase, entity)
             if name and kind in self._options.kinds and (edit := self._written(phrase, name)):
                 yield self._described(edit, name, kind, link, phrase, entity)
 

@@ -19,6 +19,7 @@ _STATEMENT = re.compile(
     r"|로 인|로써|와 (?:관련|같|함께|달리|별)"
     r"|는 [^.]*(?:때문|것으로|[뜻셈]|의미|수치|수준|결과|것이|탓)"
 )
+_DURATION = re.compile(r" ?(?:만[에의인이]|째|간\b|동안)")
 _CASE = re.compile("[는가를의와에로도]|보다|처럼")
 _APPOSITION = re.compile(r",?\s+")
 _CALL = re.compile(r"야? ?[,!?.…~]*[,!?…~\"”]")
@@ -28,7 +29,8 @@ def gains(phrase: Phrase, name: Phrase, reader: PhraseReader) -> bool:
     """Whether `phrase` is a third-person reference that reads better as `name`."""
     tail = reader.tail(phrase.end)
     if phrase.kind is Kind.TIME:
-        return bool(re.search(_UNITS.get(phrase.text[-1], lexicon.DATE), name.text))
+        is_date = re.search(_UNITS.get(phrase.text[-1], lexicon.DATE), name.text)
+        return bool(is_date) and not _DURATION.match(reader.tail(name.end))
     if phrase.kind is Kind.TITLE:
         return True
     if _is_call(phrase, tail, reader):

@@ -16,6 +16,7 @@ from functools import cache
 
 from korcoref_allennlp.analysis.interfaces import complete
 from korcoref_allennlp.analysis.kiwi import KiwiAnalyzer
+from korcoref_allennlp.analysis.speech import split_before_quotations
 from korcoref_allennlp.document import Document, Replacement
 from korcoref_allennlp.rewriting.phrases import Kind, Phrase, PhraseReader
 from korcoref_allennlp.scoring.alignment import Eojeols
@@ -34,7 +35,7 @@ class Judge:
     """One gold document's answers."""
 
     def __init__(self, gold: Document) -> None:
-        analysis = complete(gold, KiwiAnalyzer())
+        analysis = split_before_quotations(gold.text, complete(gold, KiwiAnalyzer()))
         reader, self._eojeols = PhraseReader(gold.text, analysis), Eojeols(gold.text)
         self._starts = [start for start, _ in analysis.sentences or ()]
         entities = [reader.read(group, i) for i, group in enumerate(gold.groups)]
@@ -58,6 +59,7 @@ class Judge:
             for item in gold.omitted or ()
             if item.role == "subject" and self._names[entity := entity_of[item.antecedent]]
         }
+        self.knows_subjects = gold.omitted is not None
         self._named = cache(self._entities_named)
 
     def _entities_named(self, name: str) -> set[int]:
@@ -82,11 +84,11 @@ class EditScorer:
     def __init__(self) -> None:
         self.counts: Counter[str] = Counter()
 
-    def add(self, gold: Document, edits: Sequence[Replacement]) -> None:
+    def add(self, gold: Document | Judge, edits: Sequence[Replacement]) -> None:
         """Insertions count only where gold says which subjects are omitted."""
-        judge = Judge(gold)
+        judge = gold if isinstance(gold, Judge) else Judge(gold)
         self._count("edits", judge, (e for e in edits if e.start < e.end), judge.references)
-        if gold.omitted is not None:
+        if judge.knows_subjects:
             wanted = {(sentence,) for sentence in judge.subjects}
             self._count("subject_edits", judge, (e for e in edits if e.start == e.end), wanted)
 

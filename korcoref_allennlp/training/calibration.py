@@ -40,7 +40,7 @@ def fit(samples: Sequence[Sample]) -> dict[str, float]:
         raise InputError("calibration needs documents with both right and wrong predictions")
     names = DictVectorizer(sparse=False)
     rows = names.fit_transform({k: float(v) for k, v in found.items()} for found, _ in samples)
-    model = LogisticRegression(C=1.0, fit_intercept=False, max_iter=1000)
+    model = LogisticRegression(C=0.3, fit_intercept=False, max_iter=1000)
     weights = model.fit(rows, [right for _, right in samples]).coef_[0]
     return dict(zip(names.feature_names_, np.round(weights, 4).tolist(), strict=True))
 

@@ -12,6 +12,7 @@ from korcoref_allennlp.analysis.words import WordAnalyzer
 from korcoref_allennlp.decoding.joining import Joiner, MergingJoiner
 from korcoref_allennlp.document import Document, InputError
 from korcoref_allennlp.features.first_version import quotation_numbers
+from korcoref_allennlp.features.preparation import Preparation
 
 PIECES = ["그는", "민준", "이", "했다.", " ", "\r\n", "\u3000", "\u200b", "한", "😀", "\ud83d", '"']
 TEXTS = st.lists(st.sampled_from([*PIECES, unicodedata.normalize("NFD", "한글")]), max_size=30).map(
@@ -108,6 +109,15 @@ def test_the_narrator_is_carried_and_other_pronouns_are_not():
 def test_a_name_that_kiwi_takes_apart_is_carried():
     sentences = [("점순이는 웃었다.", ["점순이"]), ("점순이가 왔다.", ["점순"])]
     assert _joined(sentences) == [["점순이", "점순"]]
+
+
+@pytest.mark.parametrize(("version", "sentences"), [(1, ((0, 19),)), (2, ((0, 7), (8, 19)))])
+def test_a_sentence_may_open_with_a_quotation(version, sentences):
+    preparation = Preparation(version, KiwiAnalyzer(), None, None, 100, 0, False)
+    assert (
+        preparation.analysed(Document('수아가 왔다. "춥다"고도 말했다.')).analysis.sentences
+        == sentences
+    )
 
 
 def test_a_shared_noun_alone_joins_only_in_the_first_version():
