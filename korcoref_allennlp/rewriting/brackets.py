@@ -9,13 +9,19 @@ from korcoref_allennlp.document import Morpheme, Span
 
 TITLE_MARKS = ("《》", "〈〉", "「」", "『』")
 _QUOTES = (*TITLE_MARKS, "<>", "“”", "‘’", '""', "''")
+_WORK_MARKS = (*TITLE_MARKS, "‘’", "''")
 OPENERS = "".join(pair[0] for pair in _QUOTES)
 CLOSERS = "".join(pair[1] for pair in _QUOTES)
 
 # A prefix such as (주) belongs to the name.
-_TITLE = "|".join([*(f"{pair[0]}[^{pair}]+{pair[1]}" for pair in _QUOTES), r"^\(\w{1,3}\)(?=\w)"])
+_TITLE = "|".join(
+    [*(f"{pair[0]}[^{pair}]+{pair[1]}" for pair in _QUOTES), r"(?<!\S)\(\w{1,3}\)(?=\w)"]
+)
 # A mention may end before its gloss does. The brackets of f(x) are not a gloss.
-_GLOSS = r"(?<=\S)\s?(?:[(（](?![a-z]\))(?:[^()（）]|\([^()]*\))*(?:[)）]|$)|\[[^\[\]]*(?:\]|$))"
+_GLOSS = (
+    r"(?<=\S)(?! \([주사재]\)\w)\s?"
+    r"(?:[(（](?![a-z]\))(?:[^()（）]|\([^()]*\))*(?:[)）]|$)|\[[^\[\]]*(?:\]|$))"
+)
 _BRACKETED = re.compile(rf"(?P<title>{_TITLE}|\([a-z]\))|{_GLOSS}")
 _UNPAIRED = re.compile(rf"{_BRACKETED.pattern}|[{''.join(TITLE_MARKS)}“”‘\"()]|\B['’]|['’]\B")
 # What may stand between a noun and its particle.
@@ -42,6 +48,13 @@ def title_start(text: str, start: int, end: int) -> int | None:
     if opener is None or (at := text.rfind(f" {opener}", start, end - 1)) < 0:
         return None
     return None if text[end] in text[at + 2 : end] else at + 2
+
+
+def needed_marks(name: str, text: str, span: Span) -> str:
+    """The two marks around a work's title that would read as plain words without: ‘겨울의 끝’."""
+    marks = text[max(span[0] - 1, 0) : span[0]] + text[span[1] : span[1] + 1]
+    plain = len(name) == 1 or re.search("[가-힣] [가-힣]", name)
+    return marks if plain and marks in _WORK_MARKS else ""
 
 
 def fold_brackets(text: str, morphemes: Sequence[Morpheme]) -> list[Morpheme]:

@@ -10,6 +10,7 @@ from graphlib import CycleError, TopologicalSorter
 from itertools import chain
 
 from korcoref_allennlp.document import Detail, Span
+from korcoref_allennlp.rewriting.brackets import needed_marks
 from korcoref_allennlp.rewriting.entity_types import entity_type
 from korcoref_allennlp.rewriting.naming import (
     MAX_NAME_LENGTH,
@@ -19,7 +20,7 @@ from korcoref_allennlp.rewriting.naming import (
     proper_part,
     without_intruders,
 )
-from korcoref_allennlp.rewriting.people import short_name
+from korcoref_allennlp.rewriting.people import full_name, short_name, spelled_out, with_holder
 from korcoref_allennlp.rewriting.phrases import Kind, Phrase, PhraseReader, plain_name
 from korcoref_allennlp.rewriting.selection import gains
 from korcoref_allennlp.rewriting.substitution import Name, pronounce, substitute
@@ -82,6 +83,7 @@ class Entities:
         phrases = self._reader.read(spans, cluster)
         scores = [self._details.get(span, Detail()).score for span in spans]
         chosen = choose_name(without_intruders(phrases, scores), self._reader)
+        chosen = with_holder(chosen, self._reader) if scores[0] is not None else chosen
         kind, proper = entity_type(phrases, self._reader), bool(proper_part(chosen))
         return Named(spans, phrases, chosen, kind, proper, other_names(phrases, chosen))
 
@@ -123,5 +125,9 @@ class Entities:
             position = name.end
         text = plain_name("".join(parts) + reader.text[position : name.end])
         text = short_name(name, entity.phrases, reader) or text
+        titled = entity.phrases[name.position].kind is Kind.TITLE
+        if titled and (person := full_name(name.text[0], entity.phrases, reader)):
+            text = spelled_out(name, person)
         fit = len(text) <= MAX_NAME_LENGTH and any(map(str.isalnum, text))
-        return pronounce(text, entity.phrases, reader) if fit else None
+        marks = needed_marks(text, reader.text, name[:2])
+        return pronounce(text, entity.phrases, reader)._replace(marks=marks) if fit else None

@@ -39,6 +39,8 @@ ADDRESSES = _words("몸 놈 년 자식 녀석 새끼")
 DETERMINERS = _words("이 그 저 요 해당")
 # Other words as often as determiners, so these count only where they are tagged as one.
 FORMAL_DETERMINERS = _words("본 동")
+# 같은 학교 often means "as each other", but these point back.
+SAME_BODY = frozenset(f"같은 {noun}" for noun in _words("당 회사 대학 병원 팀 구단 법원"))
 INDEFINITES = _words("한 어느 어떤 웬")
 # After a demonstrative these name a relation to the entity, not the entity.
 RELATIONS = _words("중 후 뒤 전 앞 옆 외 밖 안 속 위 밑 아래 이후 이전 다음 동안 사이 때문 쪽 같")

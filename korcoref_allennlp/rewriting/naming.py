@@ -161,7 +161,11 @@ def _fullest(names: Sequence[Phrase]) -> Phrase:
         untitled = sum(len(word) for word in name.text.split() if not is_title(word))
         return related, untitled, len(name.text.replace(" ", ""))
 
-    return max(zip(names, parts, strict=True), key=fullness)[0]
+    fullest = max(zip(names, parts, strict=True), key=fullness)[0]
+    # 왼손 에이스 류하준 is no fuller a name than 류하준.
+    last = fullest.text.rpartition(" ")[2]
+    alone = (name for name in names if name.text == last and _PERSONAL_NAME.fullmatch(last))
+    return next(alone, fullest)
 
 
 def _shortened(phrase: Phrase, reader: PhraseReader) -> Phrase:

@@ -39,7 +39,9 @@ _TITLED = re.compile(rf"[{titles.SURNAMES}]모?(?: 전| 신임)?( ?)(\S+)")
 # The end of C++ or 디즈니+, which a model may leave out of the mention.
 _SIGN = re.compile(rf"(?:\+\+?|#)(?={_CASE}{{0,2}}(?![\w+#]))")
 # Bullets, arrows, emoji and other symbols.
-_DECORATION = re.compile(r"^[^\w(《〈「『<“‘\"'$#@.]+|[\u2190-\u2bff\U0001f000-\U0001faff※•]")
+_DECORATION = re.compile(
+    r"^[^\w(《〈「『<“‘\"'$#@.]+|^이하 |(?!∼)[\u2190-\u2bff\U0001f000-\U0001faff※•]"
+)
 
 
 class Kind(Enum):
@@ -76,9 +78,12 @@ class PhraseReader:
     def plain(self, start: int, end: int) -> str:
         return plain_name(self.text[start:end])
 
+    def after(self, end: int) -> str:
+        return normalise(self.text[end : end + _TAIL_CHARACTERS])
+
     def tail(self, end: int) -> str:
         """What follows a phrase, from its particle on."""
-        after = normalise(self.text[end : end + _TAIL_CHARACTERS])
+        after = self.after(end)
         return after[gap_length(after) :]
 
     def window(self, end: int, limit: int) -> Normalised:
@@ -192,6 +197,7 @@ class PhraseReader:
             determiner = first.form in lexicon.DETERMINERS | lexicon.FORMAL_DETERMINERS
         else:  # without a space after it, or as a proper noun, 이 begins a name
             determiner = words[0] in lexicon.DETERMINERS and first.tag != "NNP"
+        determiner = determiner or phrase.text in lexicon.SAME_BODY
         simple = not any(m.tag.startswith("J") for m in phrase.morphemes[:-1])
         if determiner and first is not last and simple and len(words) <= _MAX_DEMONSTRATIVE_WORDS:
             address = first.form == "이" and last.form in lexicon.ADDRESSES

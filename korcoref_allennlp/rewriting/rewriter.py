@@ -105,14 +105,15 @@ class _Editor:
     def _references(self) -> Iterator[Replacement]:
         reader, named = self._reader, self.entities.named
         kept = set(chain(*(equated(e.phrases, e.chosen, self._sentences, reader) for e in named)))
-        namer = Namer(reader, self._forms.keys())
+        aliased = {i for i, entity in enumerate(named) if self._forms.keys() & entity.spans}
+        namer = Namer(reader, aliased)
         for phrase in self.entities.references:
             entity, link = named[phrase.cluster], self._score(phrase)
             if (phrase.start, phrase.end) in kept or is_unlikely(
                 phrase, entity.chosen, link, reader
             ):
                 continue
-            name, kind = namer(phrase, entity)
+            name, kind = namer(phrase, entity, predicted=link is not None)
             if name and kind in self._options.kinds and (edit := self._written(phrase, name)):
                 yield self._described(edit, name, kind, link, phrase, entity)
 

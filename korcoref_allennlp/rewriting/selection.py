@@ -9,17 +9,16 @@ from itertools import pairwise
 
 from korcoref_allennlp.document import Span
 from korcoref_allennlp.rewriting import lexicon
+from korcoref_allennlp.rewriting.dates import date_for
 from korcoref_allennlp.rewriting.particles import is_copula
 from korcoref_allennlp.rewriting.phrases import Kind, Phrase, PhraseReader
 
-_UNITS = {"해": "년$|지난해$", "달": "월$|지난달$", "날": "[일날]$"}
 # After these, 이 stands for what was just said.
 _STATEMENT = re.compile(
     r"에(?![게서])|를 (?:위[해한하]|통[해한하]|두고|계기|놓고|바탕|근거)"
     r"|로 인|로써|와 (?:관련|같|함께|달리|별)"
     r"|는 [^.]*(?:때문|것으로|[뜻셈]|의미|수치|수준|결과|것이|탓)"
 )
-_DURATION = re.compile(r" ?(?:만[에의인이]|째|간\b|동안)")
 _CASE = re.compile("[는가를의와에로도]|보다|처럼")
 _APPOSITION = re.compile(r",?\s+")
 _CALL = re.compile(r"야? ?[,!?.…~]*[,!?…~\"”]")
@@ -29,8 +28,7 @@ def gains(phrase: Phrase, name: Phrase, reader: PhraseReader) -> bool:
     """Whether `phrase` is a third-person reference that reads better as `name`."""
     tail = reader.tail(phrase.end)
     if phrase.kind is Kind.TIME:
-        is_date = re.search(_UNITS.get(phrase.text[-1], lexicon.DATE), name.text)
-        return bool(is_date) and not _DURATION.match(reader.tail(name.end))
+        return date_for(phrase, name, reader) is not None
     if phrase.kind is Kind.TITLE:
         return True
     if _is_call(phrase, tail, reader):

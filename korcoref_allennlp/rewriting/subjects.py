@@ -17,7 +17,8 @@ _CONNECTIVES = (
 )
 # A speaker's label, a time stamp, an item's number and a connective come before the subject.
 _OPENING = re.compile(
-    rf"(?:(?:\[[^\[\]]{{1,20}}\]|[^\s:\"“]{{1,10}} ?:|\(?\d{{1,2}}[.)]|[^\w\s\"“‘'(《〈「『<\[]) )*"
+    rf"(?:(?:\[[^\[\]]{{1,20}}\]|[^\s:\"“]{{1,10}} ?:|\(?(?:\d{{1,2}}|[가나다라마바사아])[.)]"
+    rf"|[①-⑳ㅇ]|[^\w\s\"“‘'(《〈「『<\[]) )*"
     rf"(?:(?:{_CONNECTIVES}),? (?!다른|하나|한 |얼마))?"
 )
 _QUOTATIVE = re.compile(r"(?:이?라|다)[고며] ")
@@ -46,4 +47,4 @@ def insertion(
         return None
     found = _OPENING.match(opening.text)
     at = start + (opening.original_span(0, found.end())[1] if found else 0)
-    return Replacement(at, at, f"{name.text}{particles.pop()} ", cluster)
+    return Replacement(at, at, f"{name.written}{particles.pop()} ", cluster)

@@ -28,6 +28,12 @@ class Name(NamedTuple):
     text: str
     # More than one where the reading is unknown.
     sounds: frozenset[Sound]
+    # An opening and a closing mark, or none.
+    marks: str = ""
+
+    @property
+    def written(self) -> str:
+        return self.marks[:1] + self.text + self.marks[1:]
 
 
 def pronounce(text: str, phrases: Sequence[Phrase], reader: PhraseReader) -> Name:
@@ -59,7 +65,7 @@ def substitute(phrase: Phrase, name: Name, reader: PhraseReader, limit: int) -> 
     taken = max(length - len(hidden), 0)
     kept = window.text[:gap] if taken or particle else ""
     end = phrase.end + window.original_span(0, len(kept) + taken)[1]
-    text = name.text + kept + particle + hidden[length:]
+    text = name.written + kept + particle + hidden[length:]
     return Replacement(phrase.start, end, text, phrase.cluster)
 
 
