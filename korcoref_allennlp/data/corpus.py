@@ -49,6 +49,7 @@ class Corpus(FromParams):
 
     def documents(self) -> Iterator[Document]:
         chance = random.Random(self.seed)
+        shown: set[str | None] = set()
         for document in formats.read(self.path, self.format, self.encoding, None, self.file_tags):
             if self.split is not None and not in_split(document.id, self.split, self.seed):
                 continue
@@ -58,8 +59,13 @@ class Corpus(FromParams):
             labelling |= {} if self.singletons else {"singletons": False}
             document = replace(document, extra={**document.extra, **labelling})
             for _ in range(self.copies):
-                hidden = chance.random() < self.hide_dtype
-                copy = replace(document, dtype=None if hidden else document.dtype or self.dtype)
+                dtype = document.dtype or self.dtype
+                # The vocabulary must see each dtype once.
+                hidden = chance.random() < self.hide_dtype and (
+                    self.hide_dtype >= 1 or dtype in shown
+                )
+                shown.add(dtype)
+                copy = replace(document, dtype=None if hidden else dtype)
                 copy = swap_names(copy, chance) if chance.random() < self.swap_names else copy
                 for share, augment in (
                     (self.make_references, make_references),

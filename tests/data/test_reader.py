@@ -10,6 +10,7 @@ from allennlp.data.data_loaders import MultiProcessDataLoader
 
 import korcoref_allennlp.plugin  # noqa: F401
 from korcoref_allennlp.augmentation.name_swapping import swap_names
+from korcoref_allennlp.data.corpus import Corpus
 from korcoref_allennlp.data.pieces import load_pieces
 from korcoref_allennlp.data.subwords import KorBertSubwords, PlainSubwords
 from korcoref_allennlp.data.tokens import as_korean
@@ -167,3 +168,10 @@ def test_names_are_swapped_consistently(seed):
     assert swapped[1:3] != "영희"
     assert swapped[3:8] + swapped[10:16] == text[3:8] + text[10:16]
     assert (ord(swapped[9]) - ord("가")) % 28  # 을 still fits
+
+
+def test_hiding_dtypes_shows_each_one_once(tmp_path):
+    path = tmp_path / "corpus.jsonl"
+    path.write_text("".join(f'{{"text": "비", "dtype": "{d}"}}\n' for d in "aabab"), "utf-8")
+    dtypes = [document.dtype for document in Corpus(str(path), hide_dtype=0.999).documents()]
+    assert dtypes == ["a", None, "b", None, None]
