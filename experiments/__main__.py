@@ -53,7 +53,7 @@ def main(arguments: Sequence[str]) -> str:
         parser.error(f"no row is named {unknown.pop()!r}; the rows are {names}")
     corpus, split = options.corpus or table.corpus, options.split or table.split
     seeds = [FIRST_SEED + i for i in range(options.seeds)]
-    runs, scorer = Runs(options.folder, corpus, options.settings), Scorer()
+    runs, scorer = Runs(options.folder, corpus, options.settings, table.tuned), Scorer()
 
     counts, costs, notes = {}, {}, ""
     for row in (row for row in table.rows if row.name in (options.rows or names)):
@@ -63,7 +63,7 @@ def main(arguments: Sequence[str]) -> str:
         counts[row.name] = np.array(
             [[scorer.count(*pair) for pair in runs.pairs(row, seed, split)] for seed in seeds]
         )
-        if table.costs:
+        if table.tuned:
             costs[row.name] = runs.costs(row, seeds[0], split)
     if not counts:
         parser.error(notes.strip())

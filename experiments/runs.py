@@ -17,11 +17,13 @@ import _jsonnet
 from filelock import FileLock
 
 from experiments.tables import Row
+from experiments.tuning import best_threshold, linker
 from korcoref_allennlp import Document, Resolver, formats
 from korcoref_allennlp.scoring import pair_documents
 from korcoref_allennlp.scoring.edits import EditScorer
 
 CONFIGS = Path(__file__).parent.parent / "training_configs"
+_THRESHOLD = "link_threshold.txt"
 
 
 def _evaluate(snippet: str, variables: dict[str, str]) -> Any:
@@ -50,6 +52,8 @@ class Runs:
     corpus: str
     # Jsonnet fields that are added to every row.
     settings: str = ""
+    # Chooses each row's link threshold on dev.
+    tuned: bool = False
 
     def _variables(self) -> dict[str, str]:
         return {**os.environ, "KORCOREF_CORPUS": self.corpus}
@@ -82,12 +86,17 @@ class Runs:
         """From raw text, or from the mentions of the row's detector."""
         archive = self.archive(row, seed)
         given = row.mentions and self.predictions(row.mentions, seed, split)
-        path = archive.with_name(f"{split}-{given.parent.name if given else 'raw'}.jsonl")
+        source = given.parent.name if given else "tuned" if self.tuned else "raw"
+        path = archive.with_name(f"{split}-{source}.jsonl")
         with FileLock(f"{path}.lock"):
             if path.exists():
                 return path
             raw = (Document(d.text, d.id, d.dtype) for d in self.gold(split))
-            resolver = Resolver.load(archive, precision="fp32", given_mentions=bool(given))
+            resolver = Resolver.load(
+                archive, runtime="torch", precision="fp32", given_mentions=bool(given)
+            )
+            if self.tuned:
+                self._tune(resolver._pipeline.network, archive.with_name(_THRESHOLD))
             partial, start = path.with_suffix(".partial"), process_time()
             with partial.open("w", encoding="utf-8", newline="") as file:
                 formats.write(resolver.stream(formats.read(given) if given else raw), file, "jsonl")
@@ -95,8 +104,14 @@ class Runs:
             partial.replace(path)
         return path
 
+    def _tune(self, network: Any, saved: Path) -> None:
+        if holder := linker(network):
+            if not saved.exists():
+                saved.write_text(str(best_threshold(network, self.gold("dev"))))
+            holder.link_threshold = float(saved.read_text())
+
     def costs(self, row: Row, seed: int, split: str) -> dict[str, str]:
-        """The F1 of its edits, and how fast it predicts on torch, in CPU time."""
+        """Its edits' F1, its tuned threshold, and how fast it predicts on torch, in CPU time."""
         path, edits = self.predictions(row, seed, split), EditScorer()
         pairs = self.pairs(row, seed, split)
         for gold, predicted in pairs:
@@ -104,8 +119,10 @@ class Runs:
         speed = sum(len(gold.text) for gold, _ in pairs) / float(
             path.with_suffix(".seconds").read_text()
         )
+        threshold = path.with_name(_THRESHOLD)
         return {
             "edits": f"{100 * edits.scores()['edits']:.1f}",
+            "link threshold": threshold.read_text() if self.tuned and threshold.exists() else "",
             "characters a second": f"{speed:,.0f}",
         }
 

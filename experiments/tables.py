@@ -32,8 +32,8 @@ class Table:
     split: str = "test"
     corpus: str = "wiki"
     metrics: tuple[str, ...] = ("conll",)
-    # Also reports each row's edits, training time and speed.
-    costs: bool = False
+    # Chooses each row's link threshold on dev, and also reports its edits and its speed.
+    tuned: bool = False
 
 
 def _vary(base: Row, setting: str, values: Iterable[object]) -> list[Row]:
@@ -57,13 +57,12 @@ def _layers(count: int) -> str:
 
 
 def _on_modern(title: str, rows: list[Row], split: str = "test") -> Table:
-    return Table(title, rows, split, "modern", costs=True)
+    return Table(title, rows, split, "modern", tuned=True)
 
 
 OURS = Row("ours", "cpu")
 PAPER = Row("as published", "paper_cpu")
 SPAN_RANKER = Row("bert-coref", "baseline_bert_coref")
-_PLAIN = "two_sentences:: false"
 _EQUAL_TIME = """epochs:: 1
     trainer+: {callbacks: [{type: 'korcoref_time_limit', minutes: 15}]}
     trainer+: {learning_rate_scheduler:: null}"""
@@ -114,7 +113,7 @@ _WORDS = "dataset_reader+: {analyzer: {type: 'korcoref_words'}}"
 TABLES = {
     "default": Table(
         "The CPU config and its rivals",
-        [OURS, OURS.but("without sentence pairs", _PLAIN), SIEVES, SPAN_RANKER],
+        [OURS, OURS.but("without sentence pairs", "two_sentences:: false"), SIEVES, SPAN_RANKER],
     ),
     "2023": _on_modern("The published model", [PAPER]),
     "2023-2": _on_modern(

@@ -14,6 +14,7 @@ from experiments.everyday import unlike, wholly_right
 from experiments.report import markdown
 from experiments.runs import Runs
 from experiments.tables import TABLES
+from experiments.tuning import climb
 from korcoref_allennlp import Document
 from korcoref_allennlp.document import Detail
 from korcoref_allennlp.rewriting import Options, rewrite
@@ -104,6 +105,20 @@ def test_a_time_limit_repeats_the_data_while_the_rates_fall(monkeypatch):
     time_limit.TimeLimit("", minutes=1).on_start(trainer)
     steps = [(batch, *(round(g["lr"], 3) for g in groups)) for batch in trainer.data_loader]
     assert steps == [("a", 0.5, 0.05), ("b", 0.75, 0.075), ("a", 0.5, 0.05), ("b", 0.25, 0.025)]
+
+
+@pytest.mark.parametrize("peak", [0.02, 0.3, 0.5, 0.7])
+def test_a_threshold_climbs_to_its_peak_and_scores_each_once(peak):
+    scored = []
+    assert climb(lambda value: scored.append(value) or -abs(value - peak), 0.33) == peak
+    assert len(set(scored)) == len(scored)
+
+
+def test_a_tuned_row_predicts_with_the_threshold_that_dev_chose(run, monkeypatch):
+    tuned = []
+    monkeypatch.setattr("experiments.runs.best_threshold", lambda n, _: tuned.append(n) or 0.123)
+    report = run("2023-8", "--rows", "without sentence module")
+    assert tuned[0].model.clustering.link_threshold == 0.123 and " | 0.123 | " in report
 
 
 def test_only_a_difference_whose_interval_includes_zero_is_noise():

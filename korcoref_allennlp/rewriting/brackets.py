@@ -35,7 +35,10 @@ _TAG = re.compile(r"<(?!/?[qQ]>)/?[A-Za-z][^<>]*>")
 
 
 def quoted_spans(text: str) -> list[Span]:
-    """Whatever stands in quotation marks, with the marks. A tag's attributes are not quoted."""
+    """Whatever stands in quotation marks, with the marks. A tag's attributes are not quoted.
+
+    `analysis.speech` finds only speech, and is a feature that trained networks depend on.
+    """
     plain = _TAG.sub(lambda tag: " " * len(tag[0]), text)
     return [found.span() for found in _QUOTED.finditer(plain)]
 

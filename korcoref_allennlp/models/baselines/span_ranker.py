@@ -96,8 +96,9 @@ class SpanRanker(DocumentModel):
         )
         self.ranker: Any = coref
         self._mention_loss = mention_loss
+        self.link_threshold = link_threshold
         # Without its own loss, a mention score is no probability, and none passes 1.
-        self._thresholds = link_threshold, mention_threshold if mention_loss else 1.0
+        self._mention_threshold = mention_threshold if mention_loss else 1.0
         if initializer is not None:
             initializer(self)
         if similarity is not None:
@@ -163,7 +164,8 @@ class SpanRanker(DocumentModel):
         links = ranking.links.new_zeros(len(kept), len(kept))
         links.scatter_add_(1, ranking.antecedents, ranking.links.detach().softmax(-1)[:, 1:])
         mentions = ranking.mentions.detach()[ranking.kept].sigmoid()
-        entities = link(links.cpu().numpy(), mentions.cpu().numpy(), *self._thresholds)
+        thresholds = self.link_threshold, self._mention_threshold
+        entities = link(links.cpu().numpy(), mentions.cpu().numpy(), *thresholds)
         criterion = Criterion("Md3", document)
         details: dict[Span, Detail] = {}
         groups: list[list[Span]] = [[] for _ in entities]
