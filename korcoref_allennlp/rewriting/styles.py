@@ -7,10 +7,12 @@ import re
 
 from korcoref_allennlp.analysis.wrapping import HIDDEN
 from korcoref_allennlp.document import Replacement
+from korcoref_allennlp.rewriting.lexicon import FUSED
 from korcoref_allennlp.rewriting.phrases import Phrase
 
 # The hidden marks that come in pairs. Losing one would change the rest of the text.
 _PAIRED = re.compile(r"<[^<>]+>|[*_~`]+|!?\[|\]\([^()]*\)")
+_SYLLABLES = re.compile("[가-힣\u1100-\u11ff]+")
 
 
 def _safe(name: str, original: str) -> str:
@@ -20,9 +22,11 @@ def _safe(name: str, original: str) -> str:
 
 
 def annotated(phrase: Phrase, name: str, original: str) -> Replacement:
-    """그(김도윤)는. The particle stays with the reference."""
-    text = f"{original[phrase.start : phrase.end]}({_safe(name, original)})"
-    return Replacement(phrase.start, phrase.end, text, phrase.cluster)
+    """그(김도윤)는. The particle stays with the reference, and 그걸로 is not cut in two."""
+    rest = phrase.text in FUSED and _SYLLABLES.match(original, phrase.end)
+    end = rest.end() if rest else phrase.end
+    text = f"{original[phrase.start : end]}({_safe(name, original)})"
+    return Replacement(phrase.start, end, text, phrase.cluster)
 
 
 def in_markup(

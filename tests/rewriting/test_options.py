@@ -4,6 +4,7 @@ import codecs
 import pickle
 import unicodedata
 from dataclasses import replace
+from unicodedata import normalize
 
 import pytest
 from hypothesis import given
@@ -105,6 +106,14 @@ def test_annotating_and_keeping_quotations():
         '"그녀(수아)가 좋다"고 했다. 그(문태오 대표)는 웃었다. (수아는) 곧 떠났다.'
     )
     assert '"그녀가 좋다"고 했다. 문태오 대표는' in edited(STORY, keep_quotations=True).resolved
+
+
+@pytest.mark.parametrize("form", ["NFC", "NFD"])
+@pytest.mark.parametrize(("pronoun", "rest"), [("그걸", "로"), ("그건", "데"), ("그걸", "")])
+def test_an_annotation_follows_the_whole_of_a_contraction(pronoun, rest, form):
+    markup = normalize(form, f"{{노트북}}을 샀다. {{{pronoun}}}{rest} 좋다.")
+    resolved = normalize("NFC", edited(markup, style="annotate").resolved)
+    assert resolved == f"노트북을 샀다. {pronoun}{rest}(노트북) 좋다."
 
 
 def test_a_score_covers_the_references_inside_its_name():
