@@ -147,6 +147,11 @@ def _proper_name(phrase: Phrase, reader: PhraseReader) -> Phrase | None:
 
 def _fullest(names: Sequence[Phrase]) -> Phrase:
     """The longest form of the commonest name, so that one wrong link does not rename an entity."""
+    # The analyzer may take the particle of an unknown name for its last syllable: 윌프리드가.
+    marked = {
+        name.text + particle for name in names if name.text[2:] for particle in "가는를을의와"
+    }
+    names = [name for name in names if name.text not in marked]
     parts = [proper_part(name) for name in names]
     counts = Counter(parts)
     _, commonest = max(

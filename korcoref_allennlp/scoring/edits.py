@@ -31,6 +31,13 @@ def _likeness(name: str, gold: str) -> float:
     return max(SequenceMatcher(None, name, gold).ratio(), _PART_LIKENESS * part)
 
 
+def _names(phrases: Sequence[Phrase]) -> set[str]:
+    """윤모씨 is a name too, where the text gives no fuller one."""
+    nouns = {phrase.text for phrase in phrases if phrase.kind is Kind.NOUN}
+    initials = {word[0] for noun in nouns for word in noun.split() if 1 < len(word) < 5}
+    return nouns | {p.text for p in phrases if p.kind is Kind.TITLE and p.text[0] not in initials}
+
+
 class Judge:
     """One gold document's answers."""
 
@@ -39,18 +46,20 @@ class Judge:
         reader, self._eojeols = PhraseReader(gold.text, analysis), Eojeols(gold.text)
         self._starts = [start for start, _ in analysis.sentences or ()]
         entities = [reader.read(group, i) for i, group in enumerate(gold.groups)]
-        self._names = [{p.text for p in phrases if p.kind is Kind.NOUN} for phrases in entities]
+        self._names = list(map(_names, entities))
         self._by_letter: dict[str, set[int]] = defaultdict(set)
         self._by_eojeol: dict[int, list[Phrase]] = defaultdict(list)
         for phrase in (phrase for phrases in entities for phrase in phrases):
             self._by_eojeol[self._eojeols.at(phrase.end - 1)].append(phrase)
-            for letter in phrase.text.replace(" ", "") if phrase.kind is Kind.NOUN else ():
-                self._by_letter[letter].add(phrase.cluster)
+        for number, names in enumerate(self._names):
+            for letter in "".join(names).replace(" ", ""):
+                self._by_letter[letter].add(number)
         self.references = {
             phrase[:2]
             for phrases, names in zip(entities, self._names, strict=True)
             for phrase in phrases
             if phrase.kind not in (Kind.NOUN, Kind.PERSONAL)
+            and phrase.text not in names
             and any(name not in phrase.text for name in names)
         }
         entity_of = {span: i for i, group in enumerate(gold.groups) for span in group}

@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from korcoref_allennlp.document import Detail, InputError, Omitted
+from korcoref_allennlp.document import Analysis, Detail, Document, InputError, Morpheme, Omitted
 from korcoref_allennlp.rewriting import Aliases, Options, Rewritten, rewrite
 from korcoref_allennlp.rewriting.options import kinds_named
 from korcoref_allennlp.scoring.edits import EditScorer
@@ -199,6 +199,23 @@ def test_edits_are_scored_against_gold_clusters():
         0.5,
         1,
     )
+
+
+def test_a_masked_name_is_a_right_answer():
+    scorer, document = EditScorer(), edited("{윤모(28)씨}가 왔다. {그}는 웃었다.")
+    scorer.add(document, document.replacements)
+    assert (scorer.scores()["edits"], scorer.counts["edits wanted"]) == (1, 1)
+
+
+def test_a_particle_that_the_analyzer_missed_is_no_part_of_the_name():
+    text = "윌프리드 왔다. 윌프리드가 갔다. 그는 웃었다."
+    spans = [(0, 4), (9, 14), (19, 20)]
+    tags = ("NNP", "NNP", "NP", "JX")
+    found = zip([*spans, (20, 21)], tags, strict=True)
+    morphemes = tuple(Morpheme(s, e, text[s:e], tag) for (s, e), tag in found)
+    analysis = Analysis(sentences=((0, len(text)),), morphemes=morphemes)
+    resolved = rewrite(Document(text).with_clusters([spans]), analysis).resolved
+    assert resolved.endswith(" 윌프리드는 웃었다.")
 
 
 @pytest.mark.parametrize("marks", ['""', "''", "“”", "‘’", "「」", "『』", "＂＂", ("<q>", "</q>")])
