@@ -19,6 +19,7 @@ from filelock import FileLock
 from experiments.tables import Row
 from experiments.tuning import best_threshold, linker
 from korcoref_allennlp import Document, Resolver, formats
+from korcoref_allennlp.formats.jsonl import stored_edits
 from korcoref_allennlp.scoring import pair_documents
 from korcoref_allennlp.scoring.edits import EditScorer
 
@@ -115,7 +116,7 @@ class Runs:
         path, edits = self.predictions(row, seed, split), EditScorer()
         pairs = self.pairs(row, seed, split)
         for gold, predicted in pairs:
-            edits.add(gold, predicted.replacements or ())
+            edits.add(gold, stored_edits(predicted))
         speed = sum(len(gold.text) for gold, _ in pairs) / float(
             path.with_suffix(".seconds").read_text()
         )
