@@ -57,8 +57,12 @@ $(RUNS)/second/model.tar.gz: $(RUNS)/first/model.tar.gz $(KORCOREF_MODERN)/train
 $(RUNS)/third/model.tar.gz: $(RUNS)/second/model.tar.gz
 	KORCOREF_ARCHIVE=$< $(call train,bundled_third)
 
-model: $(RUNS)/third/model.tar.gz
+$(RUNS)/fourth/model.tar.gz: $(RUNS)/third/model.tar.gz
+	$(BIN)/python -m korcoref_allennlp.training.packing $< $(RUNS)/third/packed.tar.gz
+	KORCOREF_ARCHIVE=$(RUNS)/third/packed.tar.gz $(call train,bundled_fourth)
+
+model: $(RUNS)/fourth/model.tar.gz
 	$(BIN)/python -m korcoref_allennlp.training.packing $< $(RUNS)/packed.tar.gz
 	$(BIN)/python -m korcoref_allennlp.training.calibration $(RUNS)/packed.tar.gz $(RUNS)/calibrated.tar.gz \
-		$(addprefix $(KORCOREF_MODERN)/,held-out.jsonl written-dev.jsonl) --precision 0.93
+		$(addprefix $(KORCOREF_MODERN)/,held-out.jsonl written-dev.jsonl dev.jsonl) --precision 0.95
 	$(BIN)/korcoref export $(RUNS)/calibrated.tar.gz -o korcoref_allennlp/bundled/model.tar.gz
