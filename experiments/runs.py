@@ -123,7 +123,7 @@ class Runs:
         threshold = path.with_name(_THRESHOLD)
         return {
             "edits": f"{100 * edits.scores()['edits']:.1f}",
-            "link threshold": threshold.read_text() if self.tuned and threshold.exists() else "",
+            "link threshold": threshold.read_text() if threshold.exists() else "",
             "characters a second": f"{speed:,.0f}",
         }
 

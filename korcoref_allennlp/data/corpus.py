@@ -58,8 +58,8 @@ class Corpus(FromParams):
             labelling = {"partial": True} if self.partial else {}
             labelling |= {} if self.singletons else {"singletons": False}
             document = replace(document, extra={**document.extra, **labelling})
+            dtype = document.dtype or self.dtype
             for _ in range(self.copies):
-                dtype = document.dtype or self.dtype
                 # The vocabulary must see each dtype once.
                 hidden = chance.random() < self.hide_dtype and (
                     self.hide_dtype >= 1 or dtype in shown

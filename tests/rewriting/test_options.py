@@ -4,7 +4,6 @@ import codecs
 import pickle
 import unicodedata
 from dataclasses import replace
-from unicodedata import normalize
 
 import pytest
 from hypothesis import given
@@ -111,8 +110,8 @@ def test_annotating_and_keeping_quotations():
 @pytest.mark.parametrize("form", ["NFC", "NFD"])
 @pytest.mark.parametrize(("pronoun", "rest"), [("그걸", "로"), ("그건", "데"), ("그걸", "")])
 def test_an_annotation_follows_the_whole_of_a_contraction(pronoun, rest, form):
-    markup = normalize(form, f"{{노트북}}을 샀다. {{{pronoun}}}{rest} 좋다.")
-    resolved = normalize("NFC", edited(markup, style="annotate").resolved)
+    markup = unicodedata.normalize(form, f"{{노트북}}을 샀다. {{{pronoun}}}{rest} 좋다.")
+    resolved = unicodedata.normalize("NFC", edited(markup, style="annotate").resolved)
     assert resolved == f"노트북을 샀다. {pronoun}{rest}(노트북) 좋다."
 
 
